@@ -1,0 +1,1 @@
+"""The most beautiful walk that fits the time you have."""

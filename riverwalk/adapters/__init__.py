@@ -1,0 +1,1 @@
+"""Each adapter turns something into a graph that the search can run on."""

@@ -1,0 +1,1 @@
+"""The city file, and what reads it: streets, snapping, names, scenery."""

@@ -1,0 +1,134 @@
+"""The city file: named, aligned, checksummed sections in one memory-mapped file. docs/city-file.md has the layout."""
+
+import json
+import mmap
+import struct
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riverwalk.arrays import Ints, firsts
+from riverwalk.errors import InputError
+
+FORMAT_VERSION = 1
+MAGIC = b"RIVERWLK"
+_HEADER = struct.Struct("<8sIII")  # magic, format version, size of the directory, CRC-32 of those and the directory
+_ALIGNMENT = 64
+
+Sections = dict[str, NDArray[Any]]
+
+
+def bytes_section(data: bytes) -> NDArray[np.uint8]:
+    return np.frombuffer(data, np.uint8)
+
+
+def json_section(value: Any) -> NDArray[np.uint8]:
+    return bytes_section(json.dumps(value, separators=(",", ":")).encode())
+
+
+def string_sections(name: str, strings: Iterable[str]) -> Sections:
+    encoded = [text.encode(errors="replace") for text in strings]
+    sizes = np.array([len(text) for text in encoded], np.int32)
+    return {f"{name}.text": bytes_section(b"".join(encoded)), f"{name}.first": firsts(sizes)}
+
+
+def write_city(out: BinaryIO, info: Mapping[str, Any], sections: Sections) -> None:
+    """Write a whole city file. `info` is the little that is known without reading any section."""
+    arrays = {name: np.ascontiguousarray(array, array.dtype.newbyteorder("<")) for name, array in sections.items()}
+    entries, offset = {}, 0
+    for name, array in arrays.items():
+        entries[name] = [array.dtype.str, array.shape, offset, zlib.crc32(_raw(array))]
+        offset += _aligned(array.nbytes)
+    directory = json.dumps({"info": info, "sections": entries, "size": offset}).encode()
+    directory = directory.ljust(_aligned(_HEADER.size + len(directory)) - _HEADER.size)
+    out.write(_HEADER.pack(MAGIC, FORMAT_VERSION, len(directory), _header_checksum(FORMAT_VERSION, directory)))
+    out.write(directory)
+    for array in arrays.values():
+        out.write(_raw(array))
+        out.write(bytes(_aligned(array.nbytes) - array.nbytes))
+
+
+class Strings:
+    """A table of strings that are decoded only when asked for."""
+
+    def __init__(self, text: NDArray[np.uint8], first: Ints) -> None:
+        self._text, self._first = text.data, first.data
+
+    def __len__(self) -> int:
+        return len(self._first) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return str(self._text[self._first[index] : self._first[index + 1]], "utf-8")
+
+
+class CityFile:
+    """An open city file. A section is checked before its first use, since compiled code trusts what it reads."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            with path.open("rb") as file:
+                header = file.read(_HEADER.size)
+                if len(header) < _HEADER.size or not header.startswith(MAGIC):
+                    raise InputError(f"{path} is not a Riverwalk city file. Make one with `riverwalk ingest`.")
+                self._bytes = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        except OSError as error:
+            raise InputError(f"Can't read {path}: {error.strerror}.") from None
+        _, version, size, checksum = _HEADER.unpack(header)
+        self.format_version: int = version
+        self._start = _HEADER.size + size
+        directory = bytes(self._bytes[_HEADER.size : self._start])
+        if checksum != _header_checksum(version, directory):
+            raise self._damaged("its header fails its checksum")
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path} was made by a newer Riverwalk (format {version}). Upgrade Riverwalk to open it.")
+        contents = json.loads(directory)
+        if len(self._bytes) < self._start + contents["size"]:
+            raise self._damaged("it is truncated")
+        self.info: dict[str, Any] = contents["info"]
+        self._entries = contents["sections"]
+        self._checked: Sections = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
+    @property
+    def section_names(self) -> list[str]:
+        return list(self._entries)
+
+    def array(self, name: str) -> NDArray[Any]:
+        """A section as a read-only array over the file's own pages."""
+        if name not in self._checked:
+            if name not in self._entries:
+                raise self._damaged(f"it has no section {name!r}")
+            dtype, shape, offset, checksum = self._entries[name]
+            array = np.frombuffer(self._bytes, dtype, int(np.prod(shape)), self._start + offset).reshape(shape)
+            if zlib.crc32(_raw(array)) != checksum:
+                raise self._damaged(f"its section {name!r} fails its checksum")
+            self._checked[name] = array
+        return self._checked[name]
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.array(name).tobytes())
+
+    def strings(self, name: str) -> Strings:
+        return Strings(self.array(f"{name}.text"), self.array(f"{name}.first"))
+
+    def _damaged(self, how: str) -> InputError:
+        return InputError(f"The city file {self.path} is damaged: {how}. Copy it or ingest it again.")
+
+
+def _header_checksum(version: int, directory: bytes) -> int:
+    return zlib.crc32(directory, zlib.crc32(_HEADER.pack(MAGIC, version, len(directory), 0)))
+
+
+def _raw(array: NDArray[Any]) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data
+
+
+def _aligned(size: int) -> int:
+    return -(-size // _ALIGNMENT) * _ALIGNMENT

@@ -1,0 +1,23 @@
+"""What an edge is, as bits. Plain integers, so that compiled code can use them."""
+
+# Access
+NO_FORWARD = 1 << 0  # not to be walked from its first node to its second
+NO_BACKWARD = 1 << 1
+PRIVATE = 1 << 2
+NOT_STEP_FREE = 1 << 3  # steps, stiles, raised kerbs, wheelchair=no
+FERRY = 1 << 4
+AVOID = 1 << 5  # allowed, but costs AVOID_FACTOR times its length
+STEEP = 1 << 6  # set from heights: step-free walks avoid it
+
+# Form
+STEPS = 1 << 7
+ESCALATOR = 1 << 8
+LIFT = 1 << 9
+BRIDGE = 1 << 10
+TUNNEL = 1 << 11  # underground or indoors: no view, and the ground above is preferred when snapping
+CROSSING = 1 << 12
+PAVEMENT = 1 << 13
+CHORD = 1 << 14  # a straight line across a square
+GATE = 1 << 15  # a barrier on a node, as an edge of no length
+
+AVOID_FACTOR = 2.0

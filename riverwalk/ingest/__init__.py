@@ -1,0 +1,1 @@
+"""OpenStreetMap in, the sections of a city file out."""

@@ -1,0 +1,16 @@
+"""Every limit on input, set above what users bring. docs/limits.md lists them."""
+
+from riverwalk.errors import InputError
+
+MAX_STOPS = 100
+MAX_NAME_CHARACTERS = 200
+MAX_DETOUR = 3.0
+MAX_LOOP_M = 50_000.0
+MAX_MINUTES = 1_440.0
+MAX_ALTERNATIVES = 3
+
+
+def refuse_past(limit: float, amount: float, what: str) -> None:
+    """Raise an InputError that names the limit. `what` is a plural: "stops", "matrix cells"."""
+    if amount > limit:
+        raise InputError(f"Too many {what}: {amount:,.0f}, and the limit is {limit:,.0f}.")

@@ -1,0 +1,1 @@
+"""Maze generators, traces of searches and flow fields."""

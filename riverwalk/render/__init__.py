@@ -1,0 +1,1 @@
+"""Walks, maps and mazes as files and pictures."""

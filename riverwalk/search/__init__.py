@@ -1,0 +1,1 @@
+"""Graphs, the indexed heap, Dijkstra and its speed-ups. Knows no maps."""

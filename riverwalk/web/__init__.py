@@ -1,0 +1,1 @@
+"""The Flask app: the planner, the maze lab and the HTTP APIs."""
