@@ -1,0 +1,131 @@
+"""A walk's options. Python, the command line and the HTTP APIs all build this, so ranges and messages exist once."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from numbers import Real
+from typing import Any, NamedTuple
+
+from riverwalk import limits
+from riverwalk.errors import InputError
+
+SHORTEST = "shortest"
+Mood = str | Mapping[str, float]
+
+
+class Range(NamedTuple):
+    least: float
+    default: float | None
+    most: float
+    meaning: str
+
+
+DEFAULT_DETOUR = 0.25
+DEFAULT_SPEED_KMH = 4.8
+DEFAULT_MAX_SNAP_M = 500.0
+
+RANGES = {
+    "detour": Range(0, DEFAULT_DETOUR, limits.MAX_DETOUR, "how much longer than the shortest, as a fraction"),
+    "max_minutes": Range(0.01, None, limits.MAX_MINUTES, "the longest that the walk may take"),
+    "speed_kmh": Range(0.1, DEFAULT_SPEED_KMH, 30, "the walking speed on the flat"),
+    "max_snap_m": Range(0, DEFAULT_MAX_SNAP_M, 20_000_000, "how far from a way a place may be"),
+    "length_m": Range(50, None, limits.MAX_LOOP_M, "the length of the loop"),
+    "minutes": Range(1, None, limits.MAX_MINUTES, "the time to walk for"),
+    "seed": Range(-(2**63), 0, 2**63, "which of the many loops to take"),
+    "count": Range(1, limits.MAX_ALTERNATIVES, limits.MAX_ALTERNATIVES, "how many walks to offer at most"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Checked when made. `mood` and `at` may be given as text: "riverside=2,parks=1", "2026-06-10T12:00"."""
+
+    mood: Mood = SHORTEST
+    detour: float = DEFAULT_DETOUR
+    max_minutes: float | None = None  # takes the place of detour
+    step_free: bool = False
+    ferries: bool = False
+    at: datetime | None = None
+    speed_kmh: float = DEFAULT_SPEED_KMH
+    max_snap_m: float = DEFAULT_MAX_SNAP_M
+
+    def __post_init__(self) -> None:
+        settle = object.__setattr__
+        if self.mood is not SHORTEST:
+            settle(self, "mood", _mood(self.mood))
+        for name in ("detour", "max_minutes", "speed_kmh", "max_snap_m"):
+            if (value := getattr(self, name)) is not RANGES[name].default:
+                settle(self, name, in_range(name, value))
+        for name in ("step_free", "ferries"):
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} must be True or False, not {_shown(getattr(self, name))}.")
+        if self.at is not None:
+            settle(self, "at", departure(self.at))
+
+    @property
+    def speed_m_s(self) -> float:
+        return self.speed_kmh / 3.6
+
+
+def in_range(name: str, value: Any) -> float:
+    """The value of one of RANGES, or an InputError that states the range."""
+    least, _, most, meaning = RANGES[name]
+    if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:  # type: ignore[operator]
+        span = f"from {least:,.10g} to {most:,.10g}"
+        raise InputError(f"{name} ({meaning}) must be a number {span}, not {_shown(value)}.")
+    return float(value)
+
+
+def whole_in_range(name: str, value: Any) -> int:
+    if not in_range(name, value).is_integer():
+        raise InputError(f"{name} must be a whole number, not {_shown(value)}.")
+    return int(value)
+
+
+def departure(at: datetime | time | str) -> datetime:
+    """A date and time, from ISO 8601 text too. A bare time of day means today."""
+    moment: object = at
+    if isinstance(at, str):
+        text = at.strip()
+        try:
+            moment = time.fromisoformat(text.zfill(5)) if ":" in text[:3] else datetime.fromisoformat(text)
+        except ValueError:
+            moment = None
+    if isinstance(moment, time):
+        moment = datetime.combine(date.today(), moment)
+    if not isinstance(moment, datetime) or not 1900 < moment.year < 9000:
+        raise InputError(f"at (the departure) must be a date and time such as 2026-06-10T14:30, not {_shown(at)}.")
+    return moment
+
+
+def _mood(mood: object) -> Mood:
+    """A mood's name, or the weights of a blend. Which names exist is for the city to say."""
+    if isinstance(mood, str):
+        limits.refuse_past(limits.MAX_NAME_CHARACTERS, len(mood), "characters in a mood")
+        if not any(mark in mood for mark in ",=:"):
+            return mood.strip().lower()
+        parts = (part.replace(":", "=").partition("=") for part in mood.split(",") if part.strip())
+        mood = {name: weight if equals else 1 for name, equals, weight in parts}
+    if not isinstance(mood, Mapping):
+        raise InputError(f'mood must be a name or a blend such as {{"riverside": 2, "parks": 1}}, not {_shown(mood)}.')
+    blend = {str(name).strip().lower(): _weight(name, weight) for name, weight in mood.items()}
+    if not any(blend.values()):
+        raise InputError("A blend of moods needs at least one weight above zero.")
+    return blend
+
+
+def _weight(name: object, weight: Any) -> float:
+    try:
+        number = float(weight)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not 0 <= number <= 1e9:
+        raise InputError(f"The weight of the mood {_shown(name)} must be a number, zero or more, not {_shown(weight)}.")
+    return number
+
+
+def _shown(value: object) -> str:
+    too_long = isinstance(value, int) and abs(value) > 1e40  # Python refuses to print the very longest
+    text = "such a huge number" if too_long else repr(value)
+    return text if len(text) <= 60 else text[:60] + "…"
