@@ -1,0 +1,62 @@
+"""Fixtures for tests in Chromium. Any console error, or request to another host, fails the test that caused it."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.harness import DESKTOP, Watch, missing, serving
+
+PATIENCE_MS = 30_000  # only a failing test waits this long
+
+
+@pytest.fixture(scope="session")
+def server_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="session")
+def server(server_home):
+    """The address of `riverwalk serve`, with the bundled city and whatever is ingested into `server_home`."""
+    with serving(server_home) as address:
+        yield address
+
+
+# Not for the whole session: while playwright runs, its event loop keeps other tests from starting their own.
+@pytest.fixture(scope="package")
+def browser():
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if program is None:
+        missing("Chromium is not on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def watch():
+    return Watch()
+
+
+@pytest.fixture
+def new_page(browser, server, watch):
+    """Makes pages: `new_page(**PHONE, color_scheme="dark")`. Addresses like "/maze" are the server's."""
+    contexts = []
+
+    def make(**options):
+        options = DESKTOP | {"base_url": server, "locale": "en-GB", "reduced_motion": "reduce"} | options
+        contexts.append(browser.new_context(**options))
+        watch.allow(options["base_url"])
+        watch.attach(contexts[-1])
+        return contexts[-1].new_page()
+
+    yield make
+    problems = watch.unexpected()
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
