@@ -9,6 +9,12 @@ MAX_LOOP_M = 50_000.0
 MAX_MINUTES = 1_440.0
 MAX_ALTERNATIVES = 3
 
+MAX_EXPANSION_RATIO = 100  # real map files expand 5 to 25 times
+FREE_EXPANSION_BYTES = 32 * 2**20  # up to here, any ratio is fine
+MAX_OBJECT_BYTES = 16 * 2**20
+MAX_JSON_BYTES = 2 * 2**30  # JSON is parsed in memory
+MAX_CITY_NAME_CHARACTERS = 60
+
 
 def refuse_past(limit: float, amount: float, what: str) -> None:
     """Raise an InputError that names the limit. `what` is a plural: "stops", "matrix cells"."""

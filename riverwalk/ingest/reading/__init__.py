@@ -1,0 +1,67 @@
+"""Map files of any supported format in, one Extract out. Formats are told apart by content, not by suffix."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from riverwalk.city.file import MAGIC
+from riverwalk.errors import InputError
+from riverwalk.ingest.extract import Extract
+from riverwalk.ingest.reading.merge import merged, to_extract
+from riverwalk.ingest.reading.objects import Objects
+from riverwalk.ingest.reading.osm_xml import read_osm_xml
+from riverwalk.ingest.reading.overpass import read_overpass
+from riverwalk.ingest.reading.pbf import read_pbf
+from riverwalk.ingest.reading.stream import MalformedError, Stream, open_stream
+
+_XML_ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^[>]*>\s*)*+<(?:!DOCTYPE\s+)?([\w:]+)", re.DOTALL)
+
+
+def read_extract(
+    sources: Sequence[str | os.PathLike[str]],
+    *,
+    dropped: Counter[str] | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Extract:
+    """Read and merge files. `dropped` counts what is left out, by reason; `progress` is told the share read."""
+    dropped = Counter() if dropped is None else dropped
+
+    def report(done: int, share: float) -> None:
+        progress((done + share) / len(sources))
+
+    objects = merged([_read_file(Path(path), partial(report, done)) for done, path in enumerate(sources)], dropped)
+    return to_extract(objects)
+
+
+def _read_file(path: Path, progress: Callable[[float], None]) -> Objects:
+    try:
+        with open_stream(path, progress) as stream:
+            return _reader_for(stream.head)(stream)
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from None
+    except MalformedError as error:
+        raise InputError(f"{path} is truncated or damaged ({error}). Download or export it again.") from None
+    except InputError as error:
+        raise InputError(f"Can't ingest {path}. {error}") from None
+
+
+def _reader_for(head: bytes) -> Callable[[Stream], Objects]:
+    if b"OSMHeader" in head[:20]:
+        return read_pbf
+    text = head.decode(json.detect_encoding(head), errors="replace")
+    root = match[1] if (match := _XML_ROOT.match(text)) else ""
+    if root == "osm":
+        return read_osm_xml
+    if text.lstrip().startswith("{"):
+        return read_overpass
+    if not text.strip():
+        raise InputError("It is empty.")
+    if head.startswith(MAGIC):
+        raise InputError("It is a city file already: give its path wherever a city's name goes.")
+    if root.lower() == "html":
+        raise InputError("It is a web page, not OpenStreetMap data: the download probably failed.")
+    raise InputError("It is not OpenStreetMap data: Riverwalk reads PBF, OSM XML, Overpass JSON and OSMnx GraphML.")

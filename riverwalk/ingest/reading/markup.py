@@ -1,0 +1,43 @@
+"""XML parsing that the OSM and GraphML readers share: streamed, with no entities and no endless elements."""
+
+from collections.abc import Callable
+from xml.parsers import expat
+
+from riverwalk import limits
+from riverwalk.errors import InputError
+from riverwalk.ingest.reading.stream import MalformedError, Stream
+
+Attributes = dict[str, str]
+
+
+def parse_xml(
+    stream: Stream, start: Callable[[str, Attributes], None], end: Callable[[str], None], text: Callable[[str], None]
+) -> None:
+    """Call the handlers for a whole document. Their KeyErrors and ValueErrors are the document's fault."""
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, text
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
+    fed_bytes = 0
+    try:
+        for chunk in stream.chunks():
+            parser.Parse(chunk if fed_bytes else _without_leading_space(chunk), False)
+            fed_bytes += len(chunk)
+            pending_bytes = (fed_bytes - parser.CurrentByteIndex) % 2**32  # the index is 32 bits wide on Windows
+            limits.refuse_past(limits.MAX_OBJECT_BYTES, pending_bytes, "bytes in one object")
+        parser.Parse(b"", True)
+    except expat.ExpatError as error:
+        raise MalformedError(str(error)) from None
+    except KeyError as error:
+        raise MalformedError(f"{error} is missing on line {parser.CurrentLineNumber}") from None
+    except (ValueError, OverflowError, LookupError) as error:
+        raise MalformedError(f"{error} on line {parser.CurrentLineNumber}") from None
+
+
+def _without_leading_space(chunk: bytes) -> bytes:
+    """XML forbids a blank line before its declaration, but text that was pasted into an editor often has one."""
+    return chunk.lstrip() if chunk.lstrip().startswith(b"<?") else chunk
+
+
+def _refuse_declaration(*_: object) -> None:
+    raise InputError("It declares XML entities or defaults. Map files have none, so the limit on their expansion is 0.")
