@@ -15,6 +15,13 @@ MAX_OBJECT_BYTES = 16 * 2**20
 MAX_JSON_BYTES = 2 * 2**30  # JSON is parsed in memory
 MAX_CITY_NAME_CHARACTERS = 60
 
+MAX_BODY_BYTES = 4 * 2**20
+MAX_REQUEST_PLACES = 60_000
+MAX_REQUEST_NAMES = 1_000
+MAX_REQUEST_CELLS = 1_000_000
+MAX_REQUEST_RESULTS = 100
+MAX_HEAVY_REQUESTS = 8  # in each worker process: one runs, and the rest wait
+
 
 def refuse_past(limit: float, amount: float, what: str) -> None:
     """Raise an InputError that names the limit. `what` is a plural: "stops", "matrix cells"."""
