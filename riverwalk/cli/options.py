@@ -1,0 +1,81 @@
+"""The flags that several commands share."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from riverwalk import units
+from riverwalk.errors import InputError
+from riverwalk.walks.options import DEFAULT_DETOUR, DEFAULT_MAX_SNAP_M, DEFAULT_SPEED_KMH, SHORTEST, Options
+
+Callback = Callable[..., None]
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """A value that one of our own parsers reads."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value) if isinstance(value, str) else value
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+LENGTH = Parsed("length", units.parse_length_m)
+MINUTES = Parsed("minutes", units.parse_minutes)
+
+_BUDGET_FLAGS = [
+    click.option(
+        "--detour",
+        type=Parsed("share", units.parse_detour),
+        help=f"How much longer than the shortest walk a mood may make it.  [default: {DEFAULT_DETOUR:.0%}]",
+    ),
+    click.option("--max-minutes", type=MINUTES, help="The longest that the walk may take, in place of --detour."),
+]
+_TRAVEL_FLAGS = [
+    click.option("--step-free", is_flag=True, help="No steps, stiles, raised kerbs or steep slopes."),
+    click.option("--ferries", is_flag=True, help="Take ferries where they help."),
+    click.option("--at", metavar="TIME", help="Local departure, for opening hours: 2026-06-10T14:30, or 14:30 today."),
+    click.option(
+        "--speed-kmh",
+        "--speed",
+        type=Parsed("speed", units.parse_speed_kmh),
+        help=f"Walking speed on the flat.  [default: {DEFAULT_SPEED_KMH:g}km/h]",
+    ),
+    click.option(
+        "--max-snap-m",
+        type=Parsed("length", functools.partial(units.parse_length_m, least_bare_m=0)),
+        help=f"How far from a way a place may be.  [default: {DEFAULT_MAX_SNAP_M:g}m]",
+    ),
+]
+
+
+def travel_options(*, mood: str | None = None, budget: bool = False) -> Callable[[Callback], Callback]:
+    """Add the flags of every query, and pass them to the command as one checked `options: Options`.
+
+    `mood` adds --mood with that default. `budget` adds --detour and --max-minutes.
+    """
+    mood_help = f"{SHORTEST}, riverside, parks, quiet, heritage, lit, flat, scenic, or a blend: riverside=2,parks=1."
+    flags = [click.option("--mood", default=mood, show_default=True, metavar="MOOD", help=mood_help)] if mood else []
+    flags += _BUDGET_FLAGS * budget + _TRAVEL_FLAGS
+
+    def decorate(callback: Callback) -> Callback:
+        @functools.wraps(callback)
+        def with_options(**given: Any) -> None:
+            taken = {field.name: given.pop(field.name, None) for field in dataclasses.fields(Options)}
+            if taken["detour"] is not None and taken["max_minutes"] is not None:
+                raise click.UsageError("Give --detour or --max-minutes, not both.")
+            callback(options=Options(**{name: value for name, value in taken.items() if value is not None}), **given)
+
+        decorated: Callback = with_options
+        for flag in reversed(flags):
+            decorated = flag(decorated)
+        return decorated
+
+    return decorate
