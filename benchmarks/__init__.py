@@ -1,0 +1,1 @@
+"""Riverwalk beside its peers. Start with `benchmarks/run --help`."""
