@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from riverwalk.arrays import Floats, Ints, firsts, owners, spans
 from riverwalk.ingest.extract import MISSING, Extract, Relation, Tags
-from riverwalk.ingest.outlines import enclosed, right_of, valid_areas
+from riverwalk.ingest.outlines import Geometries, enclosed, right_of, valid_areas
 
-Wanted = Callable[[Tags], bool]
-Geometries = NDArray[np.object_]
+Wanted = Callable[[Tags], object]  # true or false, in Python's sense
 
 # A multipolygon with no other keys is of the old kind, which has its tags on the outer way.
 _BARE_KEYS = frozenset({"type", "name", "source", "note", "created_by"})

@@ -1,0 +1,86 @@
+"""A city's moods, how each spot on its ways scores in them, and the named things in view."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from riverwalk.arrays import Ints
+from riverwalk.city.file import CityFile, Strings
+
+FULL_SCORE = 255
+
+
+@dataclass(frozen=True)
+class Mood:
+    """A mood, with the words that the page shows."""
+
+    name: str
+    label: str
+    description: str
+    missing: str = ""  # the sentence for when the mood has nothing to offer
+    aim: Literal["seek", "avoid"] = "seek"  # the most metres that score, or the fewest that don't
+    blend: dict[str, float] = field(default_factory=dict)  # shares of scored moods, adding up to 1
+
+
+# These two come from lengths and heights, not from tags.
+SHORTEST = Mood("shortest", "Shortest", "The shortest way there.", aim="avoid")
+FLAT = Mood(
+    "flat",
+    "Flat",
+    "The least climbing.",
+    "This city has no heights. Add them with `riverwalk ingest FILE --elevation RASTER` (SRTM .hgt or GeoTIFF).",
+    aim="avoid",
+)
+
+
+class Sight(NamedTuple):
+    """A named thing that a mood likes."""
+
+    mood: str
+    name: str
+    wording: str  # such as "{length} along {name}"
+
+
+class Scenery:
+    """Each edge is cut into equal parts of about 12 m, and the middle of each part is a *sample*."""
+
+    def __init__(self, file: CityFile) -> None:
+        self._file = file
+        table = file.json("scenery.moods")
+        self.moods = {mood.name: mood for mood in (SHORTEST, *(Mood(**row) for row in table["moods"]), FLAT)}
+        self.columns: dict[str, int] = {name: column for column, name in enumerate(table["columns"])}
+        self._wordings: list[list[str]] = table["wordings"]
+
+    @cached_property
+    def edge_scores(self) -> Ints:
+        """uint8 (edges, columns): the mean of each edge's samples, up to FULL_SCORE."""
+        return self._file.array("scenery.edge_scores")
+
+    @cached_property
+    def sample_first(self) -> Ints:
+        """Edge e has the samples sample_first[e] … sample_first[e + 1] - 1, from its first node: at least one."""
+        return self._file.array("scenery.sample_first")
+
+    @cached_property
+    def sample_scores(self) -> Ints:
+        """uint8 (samples, columns)."""
+        return self._file.array("scenery.sample_scores")
+
+    @cached_property
+    def view_first(self) -> Ints:
+        """Where each edge's rows of `views` start."""
+        return self._file.array("scenery.view_first")
+
+    @cached_property
+    def views(self) -> Ints:
+        """int32 (views, 3): a sight, and the start and stop of the edge's samples that see it, counted from 0."""
+        return self._file.array("scenery.views")
+
+    def sight(self, index: int) -> Sight:
+        names, wordings = self._sights
+        mood, wording = self._wordings[wordings[index]]
+        return Sight(mood, names[index], wording)
+
+    @cached_property
+    def _sights(self) -> tuple[Strings, Ints]:
+        return self._file.strings("scenery.sight_names"), self._file.array("scenery.sight_wordings")

@@ -1,0 +1,104 @@
+"""Evenly spaced spots along every edge, and how far they are from other things."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from riverwalk.arrays import Floats, Ints, firsts, owners
+from riverwalk.city.flags import FERRY
+from riverwalk.ingest.network import Network
+from riverwalk.ingest.outlines import Geometries
+
+_SPACING_M = 12.0
+_CELL_M = 40.0
+_TABLE_SIDE = 2048  # cells wrap round it, so a large region takes no more memory and is only sifted less well
+
+
+def along_edges(network: Network, edges: Ints, at_m: Floats) -> Floats:
+    """The (lat, lon) at some metres along each of some edges."""
+    offset_m = np.concatenate([[0], np.cumsum(network.length_m + 1, dtype=np.float64)])
+    known_m = offset_m[owners(network.shape_first)] + network.shape_m
+    return np.column_stack([np.interp(offset_m[edges] + at_m, known_m, part) for part in network.shape_latlon.T])
+
+
+def sample_edges(network: Network) -> tuple[Ints, Floats]:
+    """Each edge's first sample, and the samples' (lat, lon): the middles of equal parts of their edge."""
+    counts = np.where(network.flags & FERRY, 1, np.ceil(network.length_m / _SPACING_M).clip(1)).astype(np.int32)
+    first = firsts(counts)
+    edges = owners(first)
+    at_m = (np.arange(len(edges)) - first[edges] + 0.5) * (network.length_m / counts)[edges]
+    return first, along_edges(network, edges, at_m)
+
+
+class Nearest(NamedTuple):
+    """For some of the spots, each once: the nearest geometry and its distance, which is 0 inside an area."""
+
+    spots: Ints
+    geometries: Ints
+    distance_m: Floats
+
+
+class Spots:
+    """Points in metres, ready to be asked what is near them. A GEOS call for each would be ten times slower."""
+
+    def __init__(self, xy_m: Floats) -> None:
+        self._xy_m = xy_m
+        self._cells = np.ravel_multi_index(_cells(xy_m), (_TABLE_SIDE, _TABLE_SIDE)).astype(np.int32)
+        self._box = np.array([xy_m.min(axis=0, initial=0), xy_m.max(axis=0, initial=0)])
+
+    def __len__(self) -> int:
+        return len(self._xy_m)
+
+    def nearest(self, geometries: Geometries, reach_m: float) -> Nearest:
+        """The spots within `reach_m` of any geometry. Inside several areas, the largest counts."""
+        found = np.full(len(self._xy_m), -1, np.int32)
+        area_m2 = shapely.area(geometries)
+        for index in np.argsort(area_m2, kind="stable")[np.count_nonzero(area_m2 == 0) :]:
+            found[self._inside(geometries[index])] = index
+        inside = np.flatnonzero(found >= 0)
+
+        dots_m, owner = self._dots(geometries, reach_m)
+        asked = np.flatnonzero(self._cells_near(dots_m, reach_m)[self._cells] & (found < 0))
+        tree = KDTree(dots_m, balanced_tree=False, compact_nodes=False)
+        distance_m, dot = tree.query(self._xy_m[asked], distance_upper_bound=reach_m)
+        near = np.isfinite(distance_m)
+        return Nearest(
+            np.concatenate([inside, asked[near]]),
+            np.concatenate([found[inside], owner[dot[near]]]),
+            np.concatenate([np.zeros(len(inside)), distance_m[near]]),
+        )
+
+    def _dots(self, geometries: Geometries, reach_m: float) -> tuple[Floats, Ints]:
+        """Points along the outlines, so close that at `reach_m` the nearest is under 1% further than the outline."""
+        outlines = np.where(shapely.get_dimensions(geometries) == 2, shapely.boundary(geometries), geometries)
+        outlines = shapely.clip_by_rect(outlines, *(self._box[0] - reach_m - 1), *(self._box[1] + reach_m + 1))
+        dots_m, owner = shapely.get_coordinates(shapely.segmentize(outlines, max(reach_m / 4, 1)), return_index=True)
+        return dots_m, owner
+
+    def _cells_near(self, dots_m: Floats, reach_m: float) -> Ints:
+        table = np.zeros((_TABLE_SIDE, _TABLE_SIDE), bool)
+        table[_cells(dots_m)] = True
+        for axis in (0, 1):
+            for _ in range(int(np.ceil(reach_m / _CELL_M))):
+                table |= np.roll(table, 1, axis) | np.roll(table, -1, axis)
+        return table.ravel()
+
+    def _inside(self, area: shapely.Geometry) -> Ints:
+        order, x_m, y_m = self._west_to_east
+        west, south, east, north = area.bounds
+        start, stop = np.searchsorted(x_m, [west, east])
+        boxed = start + np.flatnonzero((y_m[start:stop] >= south) & (y_m[start:stop] <= north))
+        return np.asarray(order[boxed[shapely.contains_xy(area, x_m[boxed], y_m[boxed])]])
+
+    @cached_property
+    def _west_to_east(self) -> tuple[Ints, Floats, Floats]:
+        order = np.argsort(self._xy_m[:, 0]).astype(np.int32)
+        return order, self._xy_m[order, 0], self._xy_m[order, 1]
+
+
+def _cells(xy_m: Floats) -> tuple[Ints, Ints]:
+    column, row = (np.floor(xy_m / _CELL_M).astype(np.int32) % _TABLE_SIDE).T
+    return column, row
