@@ -1,0 +1,88 @@
+"""The public face of a city. Each method builds the options, calls one function and wraps its result."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from riverwalk import library
+from riverwalk.city.map import CityMap
+from riverwalk.errors import InputError
+from riverwalk.walks.options import DEFAULT_DETOUR, DEFAULT_MAX_SNAP_M, DEFAULT_SPEED_KMH, SHORTEST, Mood, Options
+from riverwalk.walks.route import route
+from riverwalk.walks.stops import PlaceLike
+from riverwalk.walks.walk import Walk
+
+if TYPE_CHECKING:
+    import networkx
+
+
+class City:
+    """A city to walk in, from `ingest` or `open_city`. Threads may share one."""
+
+    def __init__(self, city_map: CityMap) -> None:
+        self._map = city_map
+
+    @property
+    def name(self) -> str:
+        return self._map.name
+
+    @property
+    def path(self) -> Path:
+        """The city file. Copy it to use the city on another machine."""
+        return self._map.file.path
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """West, south, east and north, in degrees."""
+        return self._map.bounds
+
+    def route(
+        self,
+        start: PlaceLike,
+        end: PlaceLike,
+        *,
+        via: Iterable[PlaceLike] | None = None,
+        mood: Mood = SHORTEST,
+        detour: float = DEFAULT_DETOUR,
+        max_minutes: float | None = None,
+        step_free: bool = False,
+        ferries: bool = False,
+        at: datetime | str | None = None,
+        speed_kmh: float = DEFAULT_SPEED_KMH,
+        max_snap_m: float = DEFAULT_MAX_SNAP_M,
+    ) -> Walk:
+        """The best walk in a mood that is at most `detour` longer than the shortest, or that fits `max_minutes`."""
+        options = Options(mood, detour, max_minutes, step_free, ferries, at, speed_kmh, max_snap_m)
+        return Walk(route(self._map, [start, *_places(via), end], options))
+
+    def to_networkx(self) -> "networkx.MultiDiGraph":
+        """The public ways, laid out as OSMnx does. The shortest walk is the path of least `cost`."""
+        from riverwalk.render.networkx import street_network
+
+        return street_network(self._map)
+
+    def __repr__(self) -> str:
+        return f"<City {self.name}>"
+
+
+def open_city(name: str | PathLike[str]) -> City:
+    """Open a cached city by its name, or a city file by its path."""
+    return City(library.load(name))
+
+
+def ingest(source: Any, *more: Any, **options: Any) -> City:
+    return City(library.build([source, *more], **options))
+
+
+def _places(via: Any) -> list[PlaceLike]:
+    """`via` as a list, also where it is one place."""
+    if via is None:
+        return []
+    if isinstance(via, str) or hasattr(via, "lat"):
+        return [via]
+    if not isinstance(via, Iterable):
+        raise InputError(f"via must be a list of places, not this {type(via).__name__}.")
+    places: list[Any] = list(via)
+    return [places] if len(places) == 2 and all(isinstance(part, int | float) for part in places) else places

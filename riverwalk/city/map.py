@@ -1,0 +1,50 @@
+"""An open city. Each subject is read from the file when it is first needed, so opening costs the same at any size."""
+
+from functools import cached_property
+
+from riverwalk.city.access import AccessRules
+from riverwalk.city.file import CityFile
+from riverwalk.city.snap import EdgeTree
+from riverwalk.city.streets import Roads, Streets, read_roads, read_streets
+from riverwalk.geo import Plane
+from riverwalk.search.workspace import Workspace, Workspaces
+
+
+class CityMap:
+    """Read-only, and safe to share between threads."""
+
+    def __init__(self, file: CityFile, name: str) -> None:
+        self.file, self.name = file, name
+        west, south, east, north = file.info["bounds"]
+        self.bounds: tuple[float, float, float, float] = (west, south, east, north)
+        self.plane = Plane(*file.info["plane"])
+
+    @cached_property
+    def streets(self) -> Streets:
+        return read_streets(self.file)
+
+    @cached_property
+    def roads(self) -> Roads:
+        return read_roads(self.file)
+
+    @cached_property
+    def node_count(self) -> int:
+        return len(self.file.array("graph.first")) - 1
+
+    @cached_property
+    def edge_tree(self) -> EdgeTree:
+        return EdgeTree(*(self.file.array(f"tree.{name}") for name in EdgeTree._fields))
+
+    @cached_property
+    def access(self) -> AccessRules:
+        """Call it with step_free, ferries and at."""
+        return AccessRules(self)
+
+    @property
+    def workspace(self) -> Workspace:
+        """This thread's own."""
+        return self._workspaces.mine
+
+    @cached_property
+    def _workspaces(self) -> Workspaces:
+        return Workspaces(self.node_count)

@@ -1,0 +1,32 @@
+"""What a walker should know before setting out."""
+
+from riverwalk.city.flags import AVOID, FERRY, PRIVATE, STEEP
+from riverwalk.units import length_text
+from riverwalk.walks.trip import Notice, Trip
+
+FAR_FROM_WAY_M = 100.0
+
+
+def warnings(trip: Trip) -> list[Notice]:
+    found = [*trip.notes]
+    for number, stop in enumerate(trip.stops):
+        if number and stop is trip.stops[0]:  # a loop ends where it starts
+            continue
+        if stop.point.note:
+            found.append(Notice("place", stop.point.note))
+        if stop.snap_m > FAR_FROM_WAY_M:
+            which = "The start" if not number else "The end" if stop is trip.stops[-1] else f"Stop {number + 1}"
+            gap = f"{length_text(stop.snap_m)} from the nearest usable way"
+            found.append(Notice("snap", f"{which} is {gap}. The walk leaves that gap out."))
+    flags = 0
+    for leg in trip.legs:
+        flags |= leg.flags
+    if flags & PRIVATE:
+        found.append(Notice("private", "The walk starts, stops or ends on a private way: you may need permission."))
+    if flags & FERRY:
+        found.append(Notice("ferry", "The walk takes a ferry. Its time counts the crossing, but not the wait."))
+    if flags & AVOID:
+        found.append(Notice("caution", "Take care: part of the walk is on a main road, a ford or another poor way."))
+    if flags & STEEP and trip.options.step_free:
+        found.append(Notice("steep", "Part of the walk is steep: any way round it is far longer."))
+    return found
