@@ -1,0 +1,193 @@
+"""Finds a table's separator and header, and gives its rows one at a time."""
+
+import contextlib
+import csv
+import functools
+import io
+import re
+import shutil
+import sys
+import tempfile
+import unicodedata
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from riverwalk import limits
+from riverwalk.errors import InputError
+from riverwalk.tables.encodings import encoding_of
+from riverwalk.text import quoted
+
+_ONE_COLUMN = "\x1f"  # first, so that it wins a tie: the commas in a list of addresses then separate nothing
+_SEPARATORS = (_ONE_COLUMN, ",", ";", "\t", "|")
+_BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
+
+
+class Row(NamedTuple):
+    line: int  # in the file, from 1
+    cells: dict[str, str]  # for every column that the table has, without surrounding spaces
+    problem: str | None  # why the cells can't be trusted
+
+
+@functools.lru_cache(256)
+def _key(header: str) -> str:
+    """What is left of a header without case, accents, punctuation and units: "From Lat (°)" gives "fromlat"."""
+    plain = _BRACKETS.sub("", unicodedata.normalize("NFKD", header))
+    return "".join(filter(str.isalnum, plain)).casefold()
+
+
+class Table:
+    """Iterate over it once, for its rows. Empty rows and repeats of the header are left out."""
+
+    def __init__(
+        self, name: str, lines: Iterator[str], names: Mapping[str, Sequence[str]], layouts: Sequence[Sequence[str]]
+    ) -> None:
+        self.name = name
+        self.notes: list[str] = []  # guesses that the user should hear of
+        self.line_count = 0
+        # A cell may hold a whole geometry. This setting is global, and only ever raised here.
+        csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARACTERS))
+        top = list(islice(lines, limits.MAX_TITLE_LINES + 1))
+        self._header_line, self.separator, self._header = self._find_header(top, names, layouts)
+        self._positions = find_columns(self._header, names)
+        self.columns = frozenset(self._positions)
+        self._lines = chain(top[self._header_line :], lines)
+        keys = [_key(cell) for cell in self._header]
+        for position in self._positions.values():
+            if keys.count(keys[position]) > 1:
+                raise InputError(f"{name} has two columns called {quoted(self._header[position])}. Rename one.")
+
+    def __iter__(self) -> Iterator[Row]:
+        width = max(position for position, cell in enumerate(self._header, 1) if cell)
+        for line, cells, closed in _records(self._lines, self.separator, self._header_line):
+            is_comment = width > 1 and cells[0].startswith("#") and not any(cells[1:])
+            if not any(cells) or cells == self._header or is_comment:
+                continue
+            problem = None if closed else "A quotation mark is never closed."
+            if any(cells[len(self._header) :]):
+                problem = (
+                    f"The row has {len(cells)} cells and the header has {width}. "
+                    f"Put quotation marks round any value that holds {quoted(self.separator)}."
+                )
+            cells += [""] * (width - len(cells))
+            yield Row(line, {column: cells[position] for column, position in self._positions.items()}, problem)
+
+    def _find_header(
+        self, top: list[str], names: Mapping[str, Sequence[str]], layouts: Sequence[Sequence[str]]
+    ) -> tuple[int, str, list[str]]:
+        """The first of the lines that name the most columns, and so never a title that happens to be one's name."""
+        best, most = None, 0
+        for line, text in enumerate(top, 1):
+            for separator in _SEPARATORS:
+                cells = _trimmed(_cells(text, separator))
+                # Without its punctuation, the whole line "from,lat" would pass for the column "from_lat".
+                uncut = len(cells) == 1 and any(mark in cells[0] for mark in _SEPARATORS)
+                found = {} if uncut else find_columns(cells, names)
+                if len(found) > most and any(found.keys() >= set(layout) for layout in layouts):
+                    best, most = (line, separator, cells), len(found)
+        if best:
+            return best
+        first = next((text.strip() for text in top if text.strip()), None)
+        if first is None:
+            raise InputError(f"{self.name} is empty.")
+        wanted = "; or ".join(", ".join(layout) for layout in layouts)
+        raise InputError(f"{self.name} needs a header row with the columns {wanted}. It starts with {quoted(first)}.")
+
+
+@contextlib.contextmanager
+def read_table(
+    path: Path | str,
+    names: Mapping[str, Sequence[str]],
+    layouts: Sequence[Sequence[str]],
+    encoding: str | None = None,
+) -> Iterator[Table]:
+    """Open a CSV file, or standard input for "-".
+
+    `names` gives, for each column, the other headers that mean it, best first. The header row must have all the
+    columns of one of the `layouts`.
+    """
+    name = "Standard input" if str(path) == "-" else str(path)
+    with _seekable(path) as file:
+        line_count = sum(max(block.count(b"\n"), block.count(b"\r")) for block in iter(lambda: file.read(2**20), b""))
+        file.seek(0)
+        chosen, guessed = (encoding, False) if encoding else encoding_of(file, name)
+        file.seek(0)
+        try:
+            text = io.TextIOWrapper(file, chosen, errors="replace" if guessed else "strict")  # type: ignore[type-var]
+        except LookupError:
+            raise InputError(f"Unknown encoding {quoted(chosen)}. Some are utf-8, cp1252 and shift_jis.") from None
+        table = Table(name, _lines(text, name), names, layouts)
+        table.line_count = line_count
+        if guessed:
+            table.notes.append(f"{name} is not UTF-8, and was read as {chosen}.")
+        yield table
+
+
+@contextlib.contextmanager
+def _seekable(path: Path | str) -> Iterator[BinaryIO]:
+    """The encoding is told from all the bytes, so what comes through a pipe goes to a temporary file first."""
+    with contextlib.ExitStack() as stack:
+        try:
+            file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise InputError(f"Can't read {path}: {error.strerror}.") from None
+        if str(path) == "-" or not file.seekable():
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+            file = copy
+        yield file
+
+
+def _lines(text: io.TextIOWrapper, name: str) -> Iterator[str]:
+    try:
+        while line := text.readline(limits.MAX_LINE_CHARACTERS + 1):
+            if len(line) > limits.MAX_LINE_CHARACTERS:
+                raise InputError(f"{name} has a line of over {limits.MAX_LINE_CHARACTERS:,} characters, the limit.")
+            line = line.replace("\0", "").rstrip("\n\x1a").lstrip("\ufeff")  # \x1a ends files from DOS programs
+            yield unicodedata.normalize("NFC", line) + "\n"
+    except UnicodeError:
+        raise InputError(f"{name} is not {text.encoding} text throughout. Save it again as UTF-8.") from None
+
+
+def _records(lines: Iterator[str], separator: str, line: int) -> Iterator[tuple[int, list[str], bool]]:
+    """Each record's line, its cells, and whether its quotes close. A stray quote spoils its own line and no other."""
+    ahead: deque[str] = deque()
+    while text := ahead.popleft() if ahead else next(lines, ""):
+        line += 1
+        cells = _cells(text, separator)
+        if '"' not in text or not cells[-1].endswith("\n"):
+            yield line, _trimmed(cells), True
+            continue
+        ahead.extend(islice(lines, limits.MAX_CELL_LINES - 1 - len(ahead)))
+        reader = csv.reader(chain([text], ahead), delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells = next(reader)
+        except csv.Error:
+            yield line, _trimmed(text.split(separator)), False
+        else:
+            yield line, _trimmed(cells), True
+            for _ in range(reader.line_num - 1):
+                ahead.popleft()
+                line += 1
+
+
+def _cells(text: str, separator: str) -> list[str]:
+    return next(csv.reader([text], delimiter=separator, skipinitialspace=True)) or [""]
+
+
+def _trimmed(cells: Iterable[str]) -> list[str]:
+    return [cell.strip() for cell in cells]
+
+
+def find_columns(header: Sequence[object], names: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """The position in a header of each of the columns that it has."""
+    keys = [_key(str(cell)) for cell in header]
+    found = {}
+    for column, others in names.items():
+        key = next((key for key in map(_key, (column, *others)) if key in keys), None)
+        if key is not None:
+            found[column] = keys.index(key)
+    return found
