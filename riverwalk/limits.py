@@ -12,7 +12,7 @@ MAX_ALTERNATIVES = 3
 MAX_EXPANSION_RATIO = 100  # real map files expand 5 to 25 times
 FREE_EXPANSION_BYTES = 32 * 2**20  # up to here, any ratio is fine
 MAX_OBJECT_BYTES = 16 * 2**20
-MAX_JSON_BYTES = 2 * 2**30  # JSON is parsed in memory
+MAX_DOCUMENT_BYTES = 2 * 2**30  # JSON and GraphML are parsed in memory
 MAX_CITY_NAME_CHARACTERS = 60
 
 MAX_MOOD_FILE_BYTES = 2**20

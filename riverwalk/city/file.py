@@ -80,6 +80,7 @@ class CityFile:
             raise InputError(f"Can't read {path}: {error.strerror}.") from None
         _, version, size, checksum = _HEADER.unpack(header)
         self.format_version: int = version
+        self.checksum: int = checksum  # covers every section's checksum, so it identifies the content
         self._start = _HEADER.size + size
         directory = bytes(self._bytes[_HEADER.size : self._start])
         if checksum != _header_checksum(version, directory):

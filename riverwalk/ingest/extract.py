@@ -9,6 +9,7 @@ from riverwalk.arrays import Floats, Ints
 from riverwalk.geo import Plane
 
 Tags = Mapping[str, str]
+UNITS_PER_DEGREE = 10**7  # OSM's own precision, to which all positions are rounded
 MISSING = -1  # in place of the index of an object that the extract lacks
 
 

@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from riverwalk.city.file import MAGIC
 from riverwalk.errors import InputError
 from riverwalk.ingest.extract import Extract
+from riverwalk.ingest.reading.cut import Box, cut
 from riverwalk.ingest.reading.merge import merged, to_extract
 from riverwalk.ingest.reading.objects import Objects
 from riverwalk.ingest.reading.osm_xml import read_osm_xml
@@ -22,19 +24,35 @@ _XML_ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^[>]*>\s*)*+
 
 
 def read_extract(
-    sources: Sequence[str | os.PathLike[str]],
+    sources: Sequence[Any],
     *,
+    bbox: Box | None = None,
     dropped: Counter[str] | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Extract:
-    """Read and merge files. `dropped` counts what is left out, by reason; `progress` is told the share read."""
+    """Read and merge files (by path) and OSMnx graphs.
+
+    `dropped` counts what is left out, by reason. `progress` is told the share that has been read.
+    """
     dropped = Counter() if dropped is None else dropped
 
     def report(done: int, share: float) -> None:
         progress((done + share) / len(sources))
 
-    objects = merged([_read_file(Path(path), partial(report, done)) for done, path in enumerate(sources)], dropped)
+    objects = merged([_read(source, partial(report, done)) for done, source in enumerate(sources)], dropped)
+    if bbox:
+        objects = cut(objects, bbox, dropped)
     return to_extract(objects)
+
+
+def _read(source: Any, progress: Callable[[float], None]) -> Objects:
+    if isinstance(source, Objects):  # a download
+        return source
+    if isinstance(source, str | os.PathLike):
+        return _read_file(Path(source).expanduser(), progress)
+    from riverwalk.ingest.reading.graph import read_graph
+
+    return read_graph(source)
 
 
 def _read_file(path: Path, progress: Callable[[float], None]) -> Objects:
@@ -56,6 +74,10 @@ def _reader_for(head: bytes) -> Callable[[Stream], Objects]:
     root = match[1] if (match := _XML_ROOT.match(text)) else ""
     if root == "osm":
         return read_osm_xml
+    if root == "graphml":
+        from riverwalk.ingest.reading.graph import read_graphml
+
+        return read_graphml
     if text.lstrip().startswith("{"):
         return read_overpass
     if not text.strip():

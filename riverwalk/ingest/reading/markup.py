@@ -1,17 +1,20 @@
 """XML parsing that the OSM and GraphML readers share: streamed, with no entities and no endless elements."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from xml.parsers import expat
 
 from riverwalk import limits
 from riverwalk.errors import InputError
-from riverwalk.ingest.reading.stream import MalformedError, Stream
+from riverwalk.ingest.reading.stream import MalformedError
 
 Attributes = dict[str, str]
 
 
 def parse_xml(
-    stream: Stream, start: Callable[[str, Attributes], None], end: Callable[[str], None], text: Callable[[str], None]
+    chunks: Iterable[bytes],
+    start: Callable[[str, Attributes], None] | None = None,
+    end: Callable[[str], None] | None = None,
+    text: Callable[[str], None] | None = None,
 ) -> None:
     """Call the handlers for a whole document. Their KeyErrors and ValueErrors are the document's fault."""
     parser = expat.ParserCreate()
@@ -20,7 +23,7 @@ def parse_xml(
     parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
     fed_bytes = 0
     try:
-        for chunk in stream.chunks():
+        for chunk in chunks:
             parser.Parse(chunk if fed_bytes else _without_leading_space(chunk), False)
             fed_bytes += len(chunk)
             pending_bytes = (fed_bytes - parser.CurrentByteIndex) % 2**32  # the index is 32 bits wide on Windows

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from riverwalk.arrays import Floats, Ints, firsts
-from riverwalk.ingest.extract import MISSING, Extract, Member, Relation, Tags
+from riverwalk.ingest.extract import MISSING, UNITS_PER_DEGREE, Extract, Member, Relation, Tags
 from riverwalk.ingest.reading.objects import (
     IMPLIED,
     POSITION_IDS,
     TAG_SEPARATOR,
-    UNITS_PER_DEGREE,
     Objects,
     Table,
     joined,

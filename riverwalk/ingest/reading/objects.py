@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riverwalk.arrays import Bools, Floats, Ints, firsts, spans
+from riverwalk.ingest.extract import UNITS_PER_DEGREE
 
-UNITS_PER_DEGREE = 10**7  # OSM's own precision
 TAG_SEPARATOR = "\0"  # no OSM format can carry it
 MEMBER = np.dtype([("kind", "U1"), ("ref", np.int64), ("role", object)])
 IMPLIED = -1  # the version of an object known only from another's geometry: any listing of its own is better

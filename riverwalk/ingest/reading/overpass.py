@@ -5,7 +5,6 @@ from typing import Literal
 
 import msgspec
 
-from riverwalk import limits
 from riverwalk.errors import InputError
 from riverwalk.ingest.reading.objects import Collector, Head, Objects, Point
 from riverwalk.ingest.reading.stream import MalformedError, Stream
@@ -43,10 +42,10 @@ class _Reply(msgspec.Struct):
 
 
 def read_overpass(stream: Stream) -> Objects:
-    content = bytearray()
-    for chunk in stream.chunks():
-        content += chunk
-        limits.refuse_past(limits.MAX_JSON_BYTES, len(content), "bytes of JSON")
+    return parse_overpass(stream.read_all())
+
+
+def parse_overpass(content: bytes) -> Objects:
     collector, decoder = Collector(), msgspec.json.Decoder(_Element, strict=False)
     try:
         encoding = json.detect_encoding(content)

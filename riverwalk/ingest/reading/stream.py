@@ -44,6 +44,13 @@ class Stream:
             yield chunk
             self.report_progress()
 
+    def read_all(self) -> bytes:
+        chunks = []
+        for chunk in self.chunks():
+            limits.refuse_past(limits.MAX_DOCUMENT_BYTES, self._content_bytes, "bytes of JSON or GraphML")
+            chunks.append(chunk)
+        return b"".join(chunks)
+
     def report_progress(self) -> None:
         if self._file_bytes:
             self._progress(self._file.tell() / self._file_bytes)

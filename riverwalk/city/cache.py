@@ -1,0 +1,142 @@
+"""The folders that hold city files, and how a file in one is replaced while others read it."""
+
+import contextlib
+import os
+import re
+import stat
+import tempfile
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from riverwalk import limits
+from riverwalk.city.file import Sections, write_city
+from riverwalk.errors import InputError
+
+SUFFIX = ".riverwalk"
+# Windows can't replace a file that is mapped, so there its successor is `paris~1.riverwalk`, and so on.
+_CITY_FILE = re.compile(r"([^~.][^~]*)(?:~([0-9]+))?\.riverwalk")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
+_NAME_PUNCTUATION = " -_.,'()"
+_MAX_NAME_BYTES = 200  # file systems allow 255
+_WORK = ".work"  # locks, and files that are still being written
+
+
+def is_city_name(name: str) -> bool:
+    """Whether the name can be a file's on every system, and can't be taken for a path."""
+    return (
+        0 < len(name) <= limits.MAX_CITY_NAME_CHARACTERS
+        and name[0].isalnum()
+        and all(unicodedata.category(letter)[0] in "LMN" or letter in _NAME_PUNCTUATION for letter in name)
+        and len(name.encode()) <= _MAX_NAME_BYTES
+        and not name.lower().endswith((" ", SUFFIX))
+        and not _WINDOWS_DEVICE.fullmatch(name)
+    )
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case are one city, as they are one file on Windows and macOS."""
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+class Cache:
+    """A folder of city files. Readers take no lock: a file is whole before it gets its name, and never changes."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def names(self) -> list[str]:
+        return sorted({name_key(name): name for _, name, _ in self._files()}.values(), key=name_key)
+
+    def find(self, name: str) -> tuple[str, Path] | None:
+        """The name as it was first spelt, and the city's current file."""
+        files = self._files(name)
+        return (files[-1][1], self.folder / files[-1][2]) if files else None
+
+    def is_writable(self) -> bool:
+        with contextlib.suppress(OSError):
+            (self.folder / _WORK).mkdir(parents=True, exist_ok=True)
+        return os.access(self.folder, os.W_OK) and os.access(self.folder / _WORK, os.W_OK)
+
+    @contextlib.contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Be the only writer of a city. The system releases the lock if the process is killed."""
+        from filelock import FileLock
+
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(self.folder / _WORK / f"{name_key(name)}.lock"))
+            except OSError as error:
+                raise self._write_error(error) from None
+            yield
+
+    def write(self, name: str, info: Mapping[str, Any], sections: Sections) -> Path:
+        """Write a city and switch to it. The caller holds its lock."""
+        self._sweep()
+        partial = self.folder / _WORK / f"{name_key(name)}.partial"
+        try:
+            with partial.open("wb") as out:
+                write_city(out, info, sections)
+                out.flush()
+                os.fsync(out.fileno())
+            return self._switch(name, partial)
+        except OSError as error:
+            raise self._write_error(error) from None
+        finally:
+            with contextlib.suppress(OSError):
+                partial.unlink()
+
+    def _switch(self, name: str, partial: Path) -> Path:
+        older = self._files(name)
+        generation, name, current = older.pop() if older else (0, name, name + SUFFIX)
+        try:
+            path = partial.replace(self.folder / current)
+        except PermissionError:
+            path = partial.replace(self.folder / f"{name}~{generation + 1}{SUFFIX}")
+        for *_, file in older:
+            with contextlib.suppress(OSError):  # still mapped: a later write will try again
+                (self.folder / file).unlink()
+        return path
+
+    def _sweep(self) -> None:
+        """Remove what killed writers left."""
+        from filelock import FileLock
+
+        for partial in (self.folder / _WORK).glob("*.partial"):
+            with contextlib.suppress(OSError), FileLock(partial.with_suffix(".lock"), blocking=False):
+                partial.unlink()
+
+    def _files(self, name: str | None = None) -> list[tuple[int, str, str]]:
+        """Each file's generation, its city's name and its own name, the oldest first."""
+        try:
+            matches = map(_CITY_FILE.fullmatch, os.listdir(self.folder))  # noqa: PTH208  (once a request: iterdir is slow)
+        except OSError:
+            return []
+        files = [(int(match[2] or 0), match[1], match[0]) for match in matches if match]
+        return sorted(file for file in files if name is None or name_key(file[1]) == name_key(name))
+
+    def _write_error(self, error: OSError) -> InputError:
+        return InputError(f"Can't write the city to {self.folder}: {error.strerror}. No city was changed.")
+
+
+def home_cache() -> Cache:
+    if folder := os.environ.get("RIVERWALK_HOME"):
+        return Cache(Path(folder).expanduser())
+    from platformdirs import user_data_path
+
+    return Cache(user_data_path("riverwalk", appauthor=False))
+
+
+def spare_cache() -> Cache:
+    """Where cities that Riverwalk makes by itself go when the home folder is read-only."""
+    user = os.getuid() if hasattr(os, "getuid") else None  # Windows gives each user a temporary folder
+    try:
+        folder = Path(tempfile.gettempdir()) / f"riverwalk-{'cities' if user is None else user}"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        status = folder.lstat()
+    except OSError as error:
+        raise InputError(f"No folder can be written: {error.strerror}. Set RIVERWALK_HOME to one that can.") from None
+    if user is not None and (status.st_uid != user or not stat.S_ISDIR(status.st_mode) or status.st_mode & 0o022):
+        raise InputError(f"{folder} is not yours alone. Set RIVERWALK_HOME to a folder that you can write.")
+    return Cache(folder)

@@ -1,0 +1,60 @@
+"""The pipeline: a city's source in, the sections of its file out."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from riverwalk.city.file import Sections
+from riverwalk.errors import InputError
+from riverwalk.ingest import RULES_VERSION, Progress
+from riverwalk.ingest.extract import MISSING, Extract
+from riverwalk.ingest.network import Network
+from riverwalk.ingest.source import Source, source_sections
+from riverwalk.ingest.ways import build_network
+
+
+def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str, Any], Sections]:
+    """A city file's `info` and its sections."""
+    extract, dropped = source.extract, Counter(source.dropped)
+    progress("Finding the ways to walk on", 0.0)
+    if not len(extract.node_ids) or not len(extract.way_ids):
+        raise _nothing_to_walk_on(source)
+    network, sections = build_network(extract, dropped)
+    if not len(network.ends):
+        raise _nothing_to_walk_on(source)
+
+    # In order: a stage may use the sections of those above it.
+    stages: dict[str, Callable[[], Sections]] = {
+        "Packing the source": lambda: source_sections(source),
+    }
+    for done, (doing, stage) in enumerate(stages.items(), 1):
+        progress(doing, done / (len(stages) + 1))
+        sections |= stage()
+    return _info(name, extract, network, dropped), sections
+
+
+def _info(name: str, extract: Extract, network: Network, dropped: Counter[str]) -> dict[str, Any]:
+    (south, west), (north, east) = network.shape_latlon.min(axis=0).tolist(), network.shape_latlon.max(axis=0).tolist()
+    return {
+        "name": name,
+        "rules_version": RULES_VERSION,
+        "bounds": [west, south, east, north],
+        "plane": list(extract.plane),
+        "counts": {"junctions": len(network.node_ids), "edges": len(network.ends)},
+        "summary": {
+            "read": {"nodes": len(extract.node_ids), "ways": len(extract.way_ids), "relations": len(extract.relations)},
+            "dropped": dict((+dropped).most_common()),
+        },
+    }
+
+
+def _nothing_to_walk_on(source: Source) -> InputError:
+    extract = source.extract
+    if not len(extract.way_ids):
+        why = f"it holds {len(extract.node_ids):,} nodes and no ways. It may be cut short"
+    elif (extract.way_nodes == MISSING).all():
+        why = "it holds ways but not their nodes. In Overpass, ask for `(._;>;); out;` or `out geom;`"
+    else:
+        why = f"none of its {len(extract.way_ids):,} ways is a street or path that a pedestrian may use"
+    where = ", ".join(source.options.get("files", ())) or "The data"
+    return InputError(f"{where}{' within the bbox' if source.options.get('bbox') else ''} has no walkable ways: {why}.")

@@ -1,0 +1,203 @@
+"""The user's cities: building one into the cache, and opening one by its name or its file's path.
+
+The code that builds a city is slow to import, so it is imported only when a build happens.
+"""
+
+import difflib
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from riverwalk import limits
+from riverwalk.city.cache import SUFFIX, Cache, home_cache, is_city_name, name_key, spare_cache
+from riverwalk.city.file import FORMAT_VERSION, CityFile
+from riverwalk.city.map import CityMap
+from riverwalk.errors import InputError
+from riverwalk.ingest import RULES_VERSION, Progress
+from riverwalk.resources import resource_folder
+
+if TYPE_CHECKING:
+    from riverwalk.ingest.source import Source
+
+BUNDLED = "monaco"
+_READING_SHARE = 0.25  # of an ingest's time
+_MAP_SUFFIXES = re.compile(r"(-latest|\.(osm|pbf|xml|json|overpass|graphml|gz|bz2|xz|zip))+$", re.IGNORECASE)
+
+_opened: dict[str, tuple[object, CityMap]] = {}  # by name, with what identifies the file
+
+
+class UnknownCityError(InputError):
+    """No cached city has the name."""
+
+
+def _silent(doing: str, share: float) -> None:
+    """Report no progress."""
+
+
+def build(
+    sources: Any = (),
+    *,
+    name: str | None = None,
+    bbox: Any = None,
+    elevation: Any = None,
+    moods: Any = None,
+    progress: Progress = _silent,
+) -> CityMap:
+    """Ingest files or OSMnx graphs into the cache, in place of any city of the same name."""
+    from riverwalk.ingest.build import build_city
+    from riverwalk.ingest.gather import gather
+
+    sources = _listed(sources)
+    if not sources:
+        raise InputError("Nothing to ingest: give a map file or a place.")
+    name = _default_name(sources[0]) if name is None else _checked(name)
+    cache = home_cache()
+    if not cache.is_writable():
+        raise InputError(f"Can't write to {cache.folder}. Set RIVERWALK_HOME to a folder that you can write.")
+    source = gather(
+        sources,
+        bbox=bbox,
+        elevation=[Path(path) for path in _listed(elevation)],
+        moods=[Path(path) for path in _listed(moods)],
+        progress=lambda doing, share: progress(doing, share * _READING_SHARE),
+    )
+    built = build_city(source, name, lambda doing, share: progress(doing, 1 - (1 - share) * (1 - _READING_SHARE)))
+    progress("Writing", 1.0)
+    with cache.lock(name):
+        cache.write(name, *built)
+        return load_cached(name)
+
+
+def load(name_or_path: str | os.PathLike[str]) -> CityMap:
+    """Open a cached city, or else the city file at a path."""
+    if not isinstance(name_or_path, str | os.PathLike):
+        raise InputError(f"A city is a name or a file's path, not {name_or_path!r}.")
+    text = os.fspath(name_or_path)
+    path = Path(os.path.expanduser(text))  # noqa: PTH111  (Path.expanduser raises for an unknown user)
+    if isinstance(name_or_path, str):
+        is_cached = name_key(text) == BUNDLED or home_cache().find(text)
+        if is_cached or not (os.path.isfile(path) or path.name != text or text.endswith(SUFFIX)):  # noqa: PTH113
+            return load_cached(text)
+    return CityMap(_up_to_date(CityFile(path)), path.stem.partition("~")[0])
+
+
+def load_cached(name: str) -> CityMap:
+    """Open a city by name, never by path. Cheap enough for each request: it reopens only a file that was replaced."""
+    while found := _find(name):
+        spelt, path = found
+        try:
+            status = path.stat()
+        except OSError as error:
+            if _find(name) != found:  # a newer generation has just replaced it
+                continue
+            raise InputError(f"Can't read {path}: {error.strerror}.") from None
+        identity = (path, status.st_ino, status.st_mtime_ns, status.st_size)
+        if (opened := _opened.get(spelt)) is None or opened[0] != identity:
+            opened = _opened[spelt] = identity, CityMap(_up_to_date(CityFile(path)), spelt)
+        return opened[1]
+    if name_key(name) != BUNDLED:
+        raise _unknown(name)
+    cache = _own_cache("")
+    _build_once(cache, BUNDLED, _bundled_source, {})
+    return load_cached(name)
+
+
+def cached_cities() -> list[str]:
+    """The names that `load_cached` opens. The bundled city is among them even before its first use builds it."""
+    names = home_cache().names()
+    return names if BUNDLED in map(name_key, names) else sorted([*names, BUNDLED], key=name_key)
+
+
+def cached_path(name: str) -> Path | None:
+    """A cached city's current file. Builds nothing."""
+    found = _find(name)
+    return found and found[1]
+
+
+def _find(name: str) -> tuple[str, Path] | None:
+    found = home_cache().find(name)
+    return _own_cache("").find(name) if not found and name_key(name) == BUNDLED else found
+
+
+def _own_cache(subfolder: str) -> Cache:
+    """For the cities that Riverwalk makes unasked, which must work with a read-only home too."""
+    cache = Cache(home_cache().folder / subfolder)
+    return cache if cache.is_writable() else Cache(spare_cache().folder / subfolder)
+
+
+def _bundled_source() -> "Source":
+    from riverwalk.ingest.gather import gather
+
+    extract = resource_folder("data") / f"{BUNDLED}.osm.pbf"
+    return gather([extract], bbox=None, elevation=(), moods=(), progress=_silent)
+
+
+def is_outdated(file: CityFile) -> bool:
+    return bool(file.format_version < FORMAT_VERSION or file.info["rules_version"] < RULES_VERSION)
+
+
+def _up_to_date(file: CityFile) -> CityFile:
+    """The file, or one rebuilt from the source inside it. The original may be read-only, and is left as it is."""
+    if not is_outdated(file):
+        return file
+
+    def source() -> "Source":
+        from riverwalk.ingest.source import read_source
+
+        return read_source(file)
+
+    name = f"{file.path.stem[:40].strip('.').replace('~', '-')}-{zlib.crc32(os.fsencode(file.path.resolve())):08x}"
+    return _build_once(_own_cache("rebuilt"), name, source, {"rebuilt_from": file.checksum})
+
+
+def _build_once(cache: Cache, name: str, source: Callable[[], "Source"], marks: dict[str, Any]) -> CityFile:
+    """Of all the threads and processes that want this city, one builds it. `marks` tell it from one it replaces."""
+
+    def existing() -> CityFile | None:
+        try:
+            file = CityFile(found[1]) if (found := cache.find(name)) else None
+        except InputError:
+            return None
+        return file if file and not is_outdated(file) and marks.items() <= file.info.items() else None
+
+    if file := existing():
+        return file
+    with cache.lock(name):
+        if file := existing():
+            return file
+        from riverwalk.ingest.build import build_city
+
+        info, sections = build_city(source(), name, _silent)
+        return CityFile(cache.write(name, info | marks, sections))
+
+
+def _listed(value: Any) -> list[Any]:
+    return [] if value is None else list(value) if isinstance(value, list | tuple | set | Iterator) else [value]
+
+
+def _default_name(source: Any) -> str:
+    """`paris` for `paris-latest.osm.pbf`."""
+    stem = _MAP_SUFFIXES.sub("", Path(source).name) if isinstance(source, str | os.PathLike) else "city"
+    letters = "".join(letter if is_city_name(f"a{letter}a") else " " for letter in unicodedata.normalize("NFC", stem))
+    name = "-".join(letters.lower().split())[: limits.MAX_CITY_NAME_CHARACTERS].strip("-_.,'(")
+    return name if is_city_name(name) else "city"
+
+
+def _checked(name: Any) -> str:
+    if not isinstance(name, str) or not is_city_name(name):
+        raise InputError(
+            f"{str(name)[:80]!r} can't be a city's name. Use letters, digits, spaces and - _ . only, starting with a "
+            f"letter or a digit; the limit is {limits.MAX_CITY_NAME_CHARACTERS} characters."
+        )
+    return name
+
+
+def _unknown(name: str) -> UnknownCityError:
+    name, names = name[: limits.MAX_CITY_NAME_CHARACTERS], cached_cities()
+    close = difflib.get_close_matches(name_key(name), names) or [n for n in names if name_key(name) in name_key(n)]
+    hint = f"Did you mean {' or '.join(close[:3])}?" if close and name else f"The cities are: {', '.join(names[:20])}."
+    return UnknownCityError(f"Unknown city {name!r}. {hint} `riverwalk ingest` adds one.")
