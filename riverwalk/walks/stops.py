@@ -36,6 +36,12 @@ class Snap(NamedTuple):
     joined: "Snap | None" = None  # for a spot on a cut-off scrap: the same point on the connected network nearby
 
 
+def coordinates_in(text: str) -> tuple[float, float] | None:
+    """The two numbers of "lat,lon", or None for a name."""
+    numbers = _COORDINATES.fullmatch(text.strip().replace("−", "-"))
+    return (float(numbers[1]), float(numbers[2])) if numbers else None
+
+
 def locate(city: CityMap, place: Any) -> Point:
     """The point of (lat, lon), "lat,lon", a name, or anything with `lat` and `lon`, such as a search result."""
     name = ""
@@ -43,10 +49,10 @@ def locate(city: CityMap, place: Any) -> Point:
         limits.refuse_past(limits.MAX_NAME_CHARACTERS, len(place), "characters in a place's name")
         if not place.strip():
             raise InputError("A place is empty: give a name or lat,lon.")
-        if not (numbers := _COORDINATES.fullmatch(place.strip().replace("−", "-"))):
+        if not (numbers := coordinates_in(place)):
             found, note = city.places.resolve(place.strip())
             return Point(found.lat, found.lon, found.name, note)
-        place = numbers.groups()
+        place = numbers
     elif type(place) is not tuple and hasattr(place, "lat") and hasattr(place, "lon"):
         name = given if isinstance(given := getattr(place, "name", ""), str) else ""
         place = place.lat, place.lon

@@ -1,0 +1,1 @@
+"""Riverwalk’s own JSON API. docs/http-api.md is its manual."""

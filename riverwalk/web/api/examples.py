@@ -1,0 +1,36 @@
+"""Requests that work in a given city: the reference page offers them, and the warm-up makes them."""
+
+import numpy as np
+
+from riverwalk.city.map import CityMap
+
+_APART_M = 700
+
+
+def example_points(city: CityMap) -> list[tuple[float, float]]:
+    """Two public junctions on the main network, a short walk apart."""
+    streets, pieces = city.streets, city.access().pieces
+    edges = np.arange(0, len(streets.zone), max(1, len(streets.zone) // 2000))
+    nodes = streets.ends[edges, 0]
+    island = pieces.island[nodes]
+    fit = (streets.zone[edges] == 0) & ~pieces.scrap[nodes] & (island == np.bincount(island).argmax())
+    points = streets.shape_latlon[streets.shape_first[edges[fit] if fit.any() else edges]]
+    metres = city.plane.to_metres(points)
+    start = np.linalg.norm(metres - np.median(metres, axis=0), axis=1).argmin()
+    end = np.abs(np.linalg.norm(metres - metres[start], axis=1) - _APART_M).argmin()
+    return [(round(lat, 5), round((lon + 180) % 360 - 180, 5)) for lat, lon in points[[start, end]].tolist()]
+
+
+def example_parameters(city: CityMap) -> dict[str, dict[str, str]]:
+    """By route."""
+    start, end = (f"{lat:.5f},{lon:.5f}" for lat, lon in example_points(city))
+    examples = {
+        "route": {"from": start, "to": end, "mood": "scenic"},
+        "alternatives": {"from": start, "to": end},
+        "loop": {"from": start, "length_m": "2000"},
+        "reach": {"from": start, "minutes": "5,10"},
+        "matrix": {"origins": f"{start};{end}"},
+        "nearest": {"origins": start, "destinations": end},
+        "search": {"q": "park"},
+    }
+    return {route: {"city": city.name} | parameters for route, parameters in examples.items()} | {"cities": {}}

@@ -1,0 +1,105 @@
+"""What each route of the API takes. These definitions both validate requests and make the OpenAPI description."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from riverwalk import limits
+from riverwalk.walks.options import (
+    DEFAULT_DETOUR,
+    DEFAULT_MAX_SNAP_M,
+    DEFAULT_SPEED_KMH,
+    RANGES,
+    SHORTEST,
+    Options,
+)
+
+_PLACE = "`lat,lon` or a name"
+_NAME = Meta(min_length=1, max_length=limits.MAX_NAME_CHARACTERS)
+_PLACES = Meta(min_length=1, max_length=limits.MAX_REQUEST_PLACES)
+_VIA = Meta(max_length=limits.MAX_STOPS - 2, description=f"Places to pass, in order: each is {_PLACE}.")
+_MOOD = Meta(description="One of the city's moods, or a blend such as `riverside=2,parks=1`.", examples=["riverside"])
+
+
+def _about(description: str, *examples: Any) -> Meta:
+    return Meta(description=description, examples=list(examples) or None)
+
+
+def _ranged(name: str, kind: type = float, *examples: Any) -> Meta:
+    least, _, most, meaning = RANGES[name]
+    description = f"{meaning[0].upper()}{meaning[1:]}."
+    most = min(most, 2**63 - 1)  # msgspec's bounds are 64-bit
+    return Meta(ge=kind(least), le=kind(most), description=description, examples=list(examples) or None)
+
+
+Name = Annotated[str, _NAME]
+Place = Name | tuple[Annotated[float, Meta(ge=-90, le=90)], Annotated[float, Meta(ge=-180, le=180)]]
+Start = Annotated[Name, _about(f"The start: {_PLACE}.", "43.7311,7.4197")]
+MaxMinutes = Annotated[float, _ranged("max_minutes")] | None
+
+
+class Query(Struct, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class CityQuery(Query, kw_only=True):
+    city: Annotated[Name, _about("A served city. By default, the smallest that holds the coordinates.")] | None = None
+
+
+class TravelQuery(CityQuery, kw_only=True):
+    step_free: Annotated[bool, _about("Keep off steps and ways that wheels can't take.")] = False
+    ferries: Annotated[bool, _about("Allow ferries.")] = False
+    at: Annotated[Name, _about("The local departure, such as `2026-06-10T14:30`, for opening hours.")] | None = None
+    speed_kmh: Annotated[float, _ranged("speed_kmh")] = DEFAULT_SPEED_KMH
+    max_snap_m: Annotated[float, _ranged("max_snap_m")] = DEFAULT_MAX_SNAP_M
+
+    def keywords(self) -> dict[str, Any]:
+        """The fields that are a walk's options, as City's methods take them."""
+        return {name: getattr(self, name) for name in self.__struct_fields__ if name in Options.__dataclass_fields__}
+
+
+class RouteQuery(TravelQuery, kw_only=True):
+    start: Start = field(name="from")
+    end: Annotated[Name, _about(f"The end: {_PLACE}.", "43.7394,7.4281")] = field(name="to")
+    via: Annotated[list[Name], _VIA] = []
+    mood: Annotated[Name, _MOOD] = SHORTEST
+    detour: Annotated[float, _ranged("detour")] = DEFAULT_DETOUR
+    max_minutes: MaxMinutes = None
+
+
+class AlternativesQuery(RouteQuery, kw_only=True):
+    count: Annotated[int, _ranged("count", int)] = limits.MAX_ALTERNATIVES
+
+
+class LoopQuery(TravelQuery, kw_only=True):
+    start: Start = field(name="from")
+    length_m: Annotated[float, _ranged("length_m", float, 2000)] | None = None
+    minutes: Annotated[float, _ranged("minutes")] | None = None
+    via: Annotated[list[Name], _VIA] = []
+    mood: Annotated[Name, _MOOD] = "scenic"
+    seed: Annotated[int, _ranged("seed", int)] = 0
+
+
+class ReachQuery(TravelQuery, kw_only=True):
+    start: Start = field(name="from")
+    minutes: Annotated[list[float], Meta(min_length=1), _about("The times to draw, such as `5,10,15`.")] = field(
+        default_factory=lambda: [5.0, 10.0, 15.0]
+    )
+
+
+class MatrixQuery(TravelQuery, kw_only=True):
+    origins: Annotated[list[Place], _PLACES, _about(f"Each is {_PLACE}.", ["43.7311,7.4197", "43.7394,7.4281"])]
+    destinations: Annotated[list[Place], _PLACES, _about("Like the origins, which are the default.")] | None = None
+    max_minutes: MaxMinutes = None
+
+
+class NearestQuery(TravelQuery, kw_only=True):
+    origins: Annotated[list[Place], _PLACES, _about(f"Each is {_PLACE}.", ["43.7311,7.4197"])]
+    destinations: Annotated[list[Place], _PLACES, _about(f"Each is {_PLACE}.", ["43.7394,7.4281", "43.7350,7.4200"])]
+    k: Annotated[int, Meta(ge=1, le=limits.MAX_REQUEST_RESULTS), _about("How many to find for each origin.")] = 1
+    max_minutes: MaxMinutes = None
+
+
+class SearchQuery(CityQuery, kw_only=True):
+    q: Annotated[Name, _about("A name, or its beginning. Small slips are forgiven.", "casino")]
+    limit: Annotated[int, Meta(ge=1, le=limits.MAX_REQUEST_RESULTS), _about("How many to give at most.")] = 5

@@ -1,0 +1,51 @@
+"""The WSGI app."""
+
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Flask, Response, request
+
+from riverwalk.resources import resource_folder
+from riverwalk.web import health, monitoring
+from riverwalk.web.api import openapi, views
+from riverwalk.web.cities import EXTENSION, CityLike, ServedCities
+from riverwalk.web.errors import handle_errors
+from riverwalk.web.wsgi import ANY_ORIGIN, adopt_prefix
+
+BLUEPRINTS = [
+    monitoring.blueprint,
+    health.blueprint,
+    views.blueprint,
+    openapi.blueprint,
+]
+
+
+def create_app(cities: CityLike | Iterable[CityLike] | None = None) -> Flask:
+    """The planner, the maze lab and both HTTP APIs.
+
+    Each of `cities` is a cached name, a city file's path or a City. By default, every cached city is served.
+    """
+    templates = resource_folder("templates")
+    app = Flask("riverwalk", template_folder=templates, static_folder=templates / "static")
+    app.config.update(TILES=None, TILES_CREDIT=None)  # online tiles: a URL with {z}, {x} and {y}, and plain text
+    app.extensions[EXTENSION] = ServedCities(cities)
+    handle_errors(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    app.after_request(_add_headers)
+    flask_app = app.wsgi_app
+
+    def dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        adopt_prefix(environ)
+        return flask_app(environ, start_response)
+
+    app.wsgi_app = monitoring.monitored(dispatch)  # type: ignore[method-assign,assignment]
+    return app
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "strict-origin"  # the planner's address holds the whole walk
+    if request.path.startswith(("/api/", "/openapi.json")):
+        response.headers.update(ANY_ORIGIN)
+    return response

@@ -1,0 +1,75 @@
+"""Turns errors into the API's JSON: `{"error": {"code", "message", "parameter", "stop"}}`."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from flask import Flask, Response
+from msgspec import Meta, Struct
+from werkzeug.exceptions import HTTPException
+
+from riverwalk.errors import NoRouteError, PlaceError, RiverwalkError
+
+RETRY_AFTER = ("Retry-After", "1")
+
+Code = Literal["bad_input", "unknown_city", "bad_place", "no_route", "too_large", "busy", "bad_request", "failure"]
+STATUSES: dict[Code, int] = {
+    "bad_input": 400,
+    "unknown_city": 404,
+    "too_large": 413,
+    "bad_place": 422,
+    "no_route": 422,
+    "busy": 429,
+}
+
+
+class Problem(Struct):
+    code: Code
+    message: Annotated[str, Meta(description="The cause, in words to show to a person.")]
+    parameter: Annotated[str | None, Meta(description="The parameter at fault.")] = None
+    stop: Annotated[int | None, Meta(description="The place at fault: 0 is the start.")] = None
+
+
+class ErrorReply(Struct):
+    error: Problem
+
+
+class RequestError(RiverwalkError):
+    """A refusal that knows its code, and perhaps the parameter at fault."""
+
+    def __init__(self, code: Code, message: str, parameter: str | None = None) -> None:
+        super().__init__(message)
+        self.code, self.parameter = code, parameter
+
+
+def json_reply(content: Any, status: int = 200) -> Response:
+    """NaN becomes null."""
+    return Response(msgspec.json.encode(content), status, mimetype="application/json")
+
+
+def problem_of(error: RiverwalkError) -> Problem:
+    message = str(error).encode(errors="replace").decode()
+    if isinstance(error, RequestError):
+        return Problem(error.code, message, error.parameter)
+    if isinstance(error, PlaceError):
+        return Problem("bad_place", message, stop=error.stop)
+    return Problem("no_route" if isinstance(error, NoRouteError) else "bad_input", message)
+
+
+def problem_reply(problem: Problem) -> Response:
+    reply = json_reply(ErrorReply(problem), STATUSES[problem.code])
+    if problem.code == "busy":
+        reply.headers.set(*RETRY_AFTER)
+    return reply
+
+
+def handle_errors(app: Flask) -> None:
+    app.register_error_handler(RiverwalkError, lambda error: problem_reply(problem_of(error)))
+    app.register_error_handler(HTTPException, _http_error)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    problem = Problem("bad_request" if status < 500 else "failure", error.description or error.name)
+    reply = json_reply(ErrorReply(problem), status)
+    reply.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
+    return reply

@@ -1,0 +1,37 @@
+"""What is read straight from the WSGI environment, with or without Flask."""
+
+import re
+from wsgiref.types import WSGIEnvironment
+
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
+from werkzeug.wsgi import get_input_stream
+
+from riverwalk import limits
+from riverwalk.web.errors import RequestError
+
+ANY_ORIGIN = [
+    ("Access-Control-Allow-Origin", "*"),
+    ("Access-Control-Allow-Methods", "GET, HEAD, POST, OPTIONS"),
+    ("Access-Control-Allow-Headers", "X-Requested-With, Content-Type"),
+]
+
+# Any client can send the header, so it may name a path on this host and nothing else.
+_PREFIX = re.compile(r"((?:/[\w~-][\w.~-]*)+)/?", re.ASCII)
+
+
+def read_body(environ: WSGIEnvironment) -> bytes:
+    try:
+        body = get_input_stream(environ, max_content_length=limits.MAX_BODY_BYTES + 1).read()
+        if len(body) <= limits.MAX_BODY_BYTES:
+            return body
+    except RequestEntityTooLarge:
+        pass
+    except ClientDisconnected:
+        raise RequestError("bad_input", "The request's body is cut short.") from None
+    raise RequestError("too_large", f"The request's body is too large: the limit is {limits.MAX_BODY_BYTES:,} bytes.")
+
+
+def adopt_prefix(environ: WSGIEnvironment) -> None:
+    """Make links under the path that a proxy has taken off the request."""
+    if match := _PREFIX.fullmatch(environ.get("HTTP_X_FORWARDED_PREFIX", "")):
+        environ["SCRIPT_NAME"] = match[1]
