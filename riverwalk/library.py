@@ -6,14 +6,13 @@ The code that builds a city is slow to import, so it is imported only when a bui
 import difflib
 import os
 import re
-import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from riverwalk import limits
-from riverwalk.city.cache import SUFFIX, Cache, home_cache, is_city_name, name_key, spare_cache
+from riverwalk.city.cache import SUFFIX, Cache, checked_name, home_cache, name_from, name_key, spare_cache
 from riverwalk.city.file import FORMAT_VERSION, CityFile
 from riverwalk.city.map import CityMap
 from riverwalk.errors import InputError
@@ -21,6 +20,7 @@ from riverwalk.ingest import RULES_VERSION, Progress
 from riverwalk.resources import resource_folder
 
 if TYPE_CHECKING:
+    from riverwalk.ingest.gather import Order
     from riverwalk.ingest.source import Source
 
 BUNDLED = "monaco"
@@ -43,28 +43,22 @@ def build(
     *,
     name: str | None = None,
     bbox: Any = None,
+    place: str | None = None,
+    radius_m: float | None = None,
     elevation: Any = None,
     moods: Any = None,
     progress: Progress = _silent,
 ) -> CityMap:
-    """Ingest files or OSMnx graphs into the cache, in place of any city of the same name."""
+    """Ingest files, OSMnx graphs or a downloaded place into the cache, in place of any city of the same name."""
     from riverwalk.ingest.build import build_city
-    from riverwalk.ingest.gather import gather
+    from riverwalk.ingest.gather import Order, gather
 
-    sources = _listed(sources)
-    if not sources:
-        raise InputError("Nothing to ingest: give a map file or a place.")
-    name = _default_name(sources[0]) if name is None else _checked(name)
+    order = Order(_listed(sources), place, radius_m, bbox, _paths(elevation, "elevation"), _paths(moods, "moods"))
+    name = _default_name(order) if name is None else checked_name(name)
     cache = home_cache()
     if not cache.is_writable():
         raise InputError(f"Can't write to {cache.folder}. Set RIVERWALK_HOME to a folder that you can write.")
-    source = gather(
-        sources,
-        bbox=bbox,
-        elevation=[Path(path) for path in _listed(elevation)],
-        moods=[Path(path) for path in _listed(moods)],
-        progress=lambda doing, share: progress(doing, share * _READING_SHARE),
-    )
+    source = gather(order, lambda doing, share: progress(doing, share * _READING_SHARE), cached_path(name))
     built = build_city(source, name, lambda doing, share: progress(doing, 1 - (1 - share) * (1 - _READING_SHARE)))
     progress("Writing", 1.0)
     with cache.lock(name):
@@ -130,19 +124,18 @@ def _own_cache(subfolder: str) -> Cache:
 
 
 def _bundled_source() -> "Source":
-    from riverwalk.ingest.gather import gather
+    from riverwalk.ingest.gather import Order, gather
 
-    extract = resource_folder("data") / f"{BUNDLED}.osm.pbf"
-    return gather([extract], bbox=None, elevation=(), moods=(), progress=_silent)
+    return gather(Order([resource_folder("data") / f"{BUNDLED}.osm.pbf"]), _silent)
 
 
-def is_outdated(file: CityFile) -> bool:
+def _is_outdated(file: CityFile) -> bool:
     return bool(file.format_version < FORMAT_VERSION or file.info["rules_version"] < RULES_VERSION)
 
 
 def _up_to_date(file: CityFile) -> CityFile:
     """The file, or one rebuilt from the source inside it. The original may be read-only, and is left as it is."""
-    if not is_outdated(file):
+    if not _is_outdated(file):
         return file
 
     def source() -> "Source":
@@ -150,7 +143,7 @@ def _up_to_date(file: CityFile) -> CityFile:
 
         return read_source(file)
 
-    name = f"{file.path.stem[:40].strip('.').replace('~', '-')}-{zlib.crc32(os.fsencode(file.path.resolve())):08x}"
+    name = f"{name_from(file.path.stem)}-{zlib.crc32(os.fsencode(file.path.resolve())):08x}"
     return _build_once(_own_cache("rebuilt"), name, source, {"rebuilt_from": file.checksum})
 
 
@@ -162,7 +155,7 @@ def _build_once(cache: Cache, name: str, source: Callable[[], "Source"], marks: 
             file = CityFile(found[1]) if (found := cache.find(name)) else None
         except InputError:
             return None
-        return file if file and not is_outdated(file) and marks.items() <= file.info.items() else None
+        return file if file and not _is_outdated(file) and marks.items() <= file.info.items() else None
 
     if file := existing():
         return file
@@ -179,21 +172,19 @@ def _listed(value: Any) -> list[Any]:
     return [] if value is None else list(value) if isinstance(value, list | tuple | set | Iterator) else [value]
 
 
-def _default_name(source: Any) -> str:
-    """`paris` for `paris-latest.osm.pbf`."""
-    stem = _MAP_SUFFIXES.sub("", Path(source).name) if isinstance(source, str | os.PathLike) else "city"
-    letters = "".join(letter if is_city_name(f"a{letter}a") else " " for letter in unicodedata.normalize("NFC", stem))
-    name = "-".join(letters.lower().split())[: limits.MAX_CITY_NAME_CHARACTERS].strip("-_.,'(")
-    return name if is_city_name(name) else "city"
+def _paths(value: Any, option: str) -> list[Path]:
+    try:
+        return [Path(path) for path in _listed(value)]
+    except TypeError:
+        raise InputError(f"{option} must be a file's path, or a list of paths.") from None
 
 
-def _checked(name: Any) -> str:
-    if not isinstance(name, str) or not is_city_name(name):
-        raise InputError(
-            f"{str(name)[:80]!r} can't be a city's name. Use letters, digits, spaces and - _ . only, starting with a "
-            f"letter or a digit; the limit is {limits.MAX_CITY_NAME_CHARACTERS} characters."
-        )
-    return name
+def _default_name(order: "Order") -> str:
+    """`paris` for "Paris, France" and for `paris-latest.osm.pbf`."""
+    if order.place:
+        return name_from(order.place.partition(",")[0])
+    first = order.sources[0]
+    return name_from(_MAP_SUFFIXES.sub("", Path(first).name) if isinstance(first, str | os.PathLike) else "")
 
 
 def _unknown(name: str) -> UnknownCityError:

@@ -14,6 +14,7 @@ FREE_EXPANSION_BYTES = 32 * 2**20  # up to here, any ratio is fine
 MAX_OBJECT_BYTES = 16 * 2**20
 MAX_DOCUMENT_BYTES = 2 * 2**30  # JSON and GraphML are parsed in memory
 MAX_CITY_NAME_CHARACTERS = 60
+MAX_DOWNLOAD_KM2 = 2_500
 
 MAX_MOOD_FILE_BYTES = 2**20
 MAX_OWN_MOODS = 24

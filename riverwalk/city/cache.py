@@ -13,6 +13,7 @@ from typing import Any
 from riverwalk import limits
 from riverwalk.city.file import Sections, write_city
 from riverwalk.errors import InputError
+from riverwalk.text import quoted
 
 SUFFIX = ".riverwalk"
 # Windows can't replace a file that is mapped, so there its successor is `paris~1.riverwalk`, and so on.
@@ -23,16 +24,36 @@ _MAX_NAME_BYTES = 200  # file systems allow 255
 _WORK = ".work"  # locks, and files that are still being written
 
 
-def is_city_name(name: str) -> bool:
+def _is_city_name(name: str) -> bool:
     """Whether the name can be a file's on every system, and can't be taken for a path."""
     return (
         0 < len(name) <= limits.MAX_CITY_NAME_CHARACTERS
         and name[0].isalnum()
-        and all(unicodedata.category(letter)[0] in "LMN" or letter in _NAME_PUNCTUATION for letter in name)
+        and all(_is_letter(letter) or letter in _NAME_PUNCTUATION for letter in name)
         and len(name.encode()) <= _MAX_NAME_BYTES
         and not name.lower().endswith((" ", SUFFIX))
         and not _WINDOWS_DEVICE.fullmatch(name)
     )
+
+
+def checked_name(name: object) -> str:
+    if not isinstance(name, str) or not _is_city_name(name):
+        raise InputError(
+            f"{quoted(str(name))} can't be a city's name. Use letters, digits, spaces and - _ . only, starting with a "
+            f"letter or a digit. The limit is {limits.MAX_CITY_NAME_CHARACTERS} characters."
+        )
+    return name
+
+
+def name_from(text: str) -> str:
+    """A name that needs no quotes in a shell, made from any text."""
+    letters = "".join(letter if _is_letter(letter) or letter == "_" else " " for letter in text.lower())
+    name = "-".join(letters.split())[: limits.MAX_CITY_NAME_CHARACTERS].strip("-_")
+    return name if _is_city_name(name) else "city"
+
+
+def _is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN"  # of any script, with its accents and digits
 
 
 def name_key(name: str) -> str:

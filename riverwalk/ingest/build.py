@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from riverwalk.city.file import Sections
+from riverwalk.city.flags import CHORD, FERRY
 from riverwalk.errors import InputError
 from riverwalk.ingest import RULES_VERSION, Progress
-from riverwalk.ingest.extract import MISSING, Extract
+from riverwalk.ingest.extract import MISSING
 from riverwalk.ingest.network import Network
 from riverwalk.ingest.source import Source, source_sections
 from riverwalk.ingest.ways import build_network
@@ -30,18 +31,24 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
     for done, (doing, stage) in enumerate(stages.items(), 1):
         progress(doing, done / (len(stages) + 1))
         sections |= stage()
-    return _info(name, extract, network, dropped), sections
+    return _info(name, source, network, dropped), sections
 
 
-def _info(name: str, extract: Extract, network: Network, dropped: Counter[str]) -> dict[str, Any]:
+def _info(name: str, source: Source, network: Network, dropped: Counter[str]) -> dict[str, Any]:
+    extract, on_foot = source.extract, network.flags & (FERRY | CHORD) == 0
     (south, west), (north, east) = network.shape_latlon.min(axis=0).tolist(), network.shape_latlon.max(axis=0).tolist()
     return {
         "name": name,
         "rules_version": RULES_VERSION,
         "bounds": [west, south, east, north],
         "plane": list(extract.plane),
-        "counts": {"junctions": len(network.node_ids), "edges": len(network.ends)},
+        "counts": {
+            "junctions": len(network.node_ids),
+            "edges": len(network.ends),
+            "length_m": float(network.length_m[on_foot].sum(dtype=float)),
+        },
         "summary": {
+            "options": source.options,
             "read": {"nodes": len(extract.node_ids), "ways": len(extract.way_ids), "relations": len(extract.relations)},
             "dropped": dict((+dropped).most_common()),
         },
