@@ -10,6 +10,8 @@ from riverwalk.errors import InputError
 from riverwalk.ingest import RULES_VERSION, Progress
 from riverwalk.ingest.extract import MISSING
 from riverwalk.ingest.network import Network
+from riverwalk.ingest.routing import routing_sections
+from riverwalk.ingest.scenery import scenery_sections
 from riverwalk.ingest.source import Source, source_sections
 from riverwalk.ingest.ways import build_network
 
@@ -26,6 +28,8 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
 
     # In order: a stage may use the sections of those above it.
     stages: dict[str, Callable[[], Sections]] = {
+        "Scoring the scenery": lambda: scenery_sections(extract, network, source.moods),
+        "Indexing the ways": lambda: routing_sections(network, sections),
         "Packing the source": lambda: source_sections(source),
     }
     for done, (doing, stage) in enumerate(stages.items(), 1):
