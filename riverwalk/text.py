@@ -15,3 +15,10 @@ def printable(text: str) -> str:
 def quoted(text: str) -> str:
     """What a user typed, short enough to repeat in a message."""
     return f"“{printable(text[:60]).strip()}{'…' if len(text) > 60 else ''}”"
+
+
+def shown(value: object) -> str:
+    """A Python value as a message repeats it: short, and with any control characters escaped."""
+    too_long = isinstance(value, int) and abs(value) > 1e40  # Python refuses to print the very longest
+    text = "such a huge number" if too_long else repr(value)
+    return text if len(text) <= 60 else text[:60] + "…"

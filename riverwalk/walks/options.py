@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from riverwalk import limits
 from riverwalk.errors import InputError
+from riverwalk.text import shown
 
 SHORTEST = "shortest"
 Mood = str | Mapping[str, float]
@@ -59,7 +60,7 @@ class Options:
                 settle(self, name, in_range(name, value))
         for name in ("step_free", "ferries"):
             if getattr(self, name) not in (True, False):
-                raise InputError(f"{name} must be True or False, not {_shown(getattr(self, name))}.")
+                raise InputError(f"{name} must be True or False, not {shown(getattr(self, name))}.")
         if self.at is not None:
             settle(self, "at", departure(self.at))
 
@@ -73,13 +74,13 @@ def in_range(name: str, value: Any) -> float:
     least, _, most, meaning = RANGES[name]
     if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:  # type: ignore[operator]
         span = f"from {least:,.10g} to {most:,.10g}"
-        raise InputError(f"{name} ({meaning}) must be a number {span}, not {_shown(value)}.")
+        raise InputError(f"{name} ({meaning}) must be a number {span}, not {shown(value)}.")
     return float(value)
 
 
 def whole_in_range(name: str, value: Any) -> int:
     if not in_range(name, value).is_integer():
-        raise InputError(f"{name} must be a whole number, not {_shown(value)}.")
+        raise InputError(f"{name} must be a whole number, not {shown(value)}.")
     return int(value)
 
 
@@ -95,7 +96,7 @@ def departure(at: datetime | time | str) -> datetime:
     if isinstance(moment, time):
         moment = datetime.combine(date.today(), moment)
     if not isinstance(moment, datetime) or not 1900 < moment.year < 9000:
-        raise InputError(f"at (the departure) must be a date and time such as 2026-06-10T14:30, not {_shown(at)}.")
+        raise InputError(f"at (the departure) must be a date and time such as 2026-06-10T14:30, not {shown(at)}.")
     return moment
 
 
@@ -108,7 +109,7 @@ def _mood(mood: object) -> Mood:
         parts = (part.replace(":", "=").partition("=") for part in mood.split(",") if part.strip())
         mood = {name: weight if equals else 1 for name, equals, weight in parts}
     if not isinstance(mood, Mapping):
-        raise InputError(f'mood must be a name or a blend such as {{"riverside": 2, "parks": 1}}, not {_shown(mood)}.')
+        raise InputError(f'mood must be a name or a blend such as {{"riverside": 2, "parks": 1}}, not {shown(mood)}.')
     blend = {str(name).strip().lower(): _weight(name, weight) for name, weight in mood.items()}
     if not any(blend.values()):
         raise InputError("A blend of moods needs at least one weight above zero.")
@@ -121,11 +122,5 @@ def _weight(name: object, weight: Any) -> float:
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not 0 <= number <= 1e9:
-        raise InputError(f"The weight of the mood {_shown(name)} must be a number, zero or more, not {_shown(weight)}.")
+        raise InputError(f"The weight of the mood {shown(name)} must be a number, zero or more, not {shown(weight)}.")
     return number
-
-
-def _shown(value: object) -> str:
-    too_long = isinstance(value, int) and abs(value) > 1e40  # Python refuses to print the very longest
-    text = "such a huge number" if too_long else repr(value)
-    return text if len(text) <= 60 else text[:60] + "…"
