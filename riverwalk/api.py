@@ -1,6 +1,6 @@
 """The public face of a city. Each method builds the options, calls one function and wraps its result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -16,6 +16,8 @@ from riverwalk.walks.walk import Walk
 
 if TYPE_CHECKING:
     import networkx
+
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 
 class City:
@@ -72,8 +74,22 @@ def open_city(name: str | PathLike[str]) -> City:
     return City(library.load(name))
 
 
-def ingest(source: Any, *more: Any, **options: Any) -> City:
-    return City(library.build([source, *more], **options))
+def ingest(
+    *sources: Any,
+    name: str | None = None,
+    bbox: Sequence[float] | str | None = None,
+    place: str | None = None,
+    radius_m: float | None = None,
+    elevation: Paths | None = None,
+    moods: Paths | None = None,
+) -> City:
+    """Build a city from map files or OSMnx graphs, or from a `place` to download, and keep it under `name`.
+
+    `bbox` is (west, south, east, north). `elevation` takes height rasters, `moods` TOML files of your own moods.
+    """
+    given = sources[0] if len(sources) == 1 else sources
+    built = library.build(given, name=name, bbox=bbox, place=place, radius_m=radius_m, elevation=elevation, moods=moods)
+    return City(built)
 
 
 def _places(via: Any) -> list[PlaceLike]:

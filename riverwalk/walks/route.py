@@ -49,7 +49,7 @@ def access_for(city: CityMap, options: Options) -> Access:
 def connect(city: CityMap, access: Access, snaps: list[Snap]) -> tuple[list[Snap], list[Leg]] | None:
     """The shortest legs through the stops. A stop on a scrap moves to the network nearby, unless it needn't."""
     attempts = [snaps]
-    if any([stop.joined for stop in snaps]):
+    if any(stop.joined for stop in snaps):
         attempts.append([stop.joined or stop for stop in snaps])
     for stops in attempts:
         legs = []
