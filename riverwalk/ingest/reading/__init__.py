@@ -1,6 +1,5 @@
 """Map files of any supported format in, one Extract out. Formats are told apart by content, not by suffix."""
 
-import json
 import os
 import re
 from collections import Counter
@@ -18,7 +17,7 @@ from riverwalk.ingest.reading.objects import Objects
 from riverwalk.ingest.reading.osm_xml import read_osm_xml
 from riverwalk.ingest.reading.overpass import read_overpass
 from riverwalk.ingest.reading.pbf import read_pbf
-from riverwalk.ingest.reading.stream import MalformedError, Stream, open_stream
+from riverwalk.ingest.reading.stream import MalformedError, Stream, open_stream, text_encoding
 
 _XML_ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^[>]*>\s*)*+<(?:!DOCTYPE\s+)?([\w:]+)", re.DOTALL)
 
@@ -70,7 +69,7 @@ def _read_file(path: Path, progress: Callable[[float], None]) -> Objects:
 def _reader_for(head: bytes) -> Callable[[Stream], Objects]:
     if b"OSMHeader" in head[:20]:
         return read_pbf
-    text = head.decode(json.detect_encoding(head), errors="replace")
+    text = head.decode(text_encoding(head), errors="replace")
     root = match[1] if (match := _XML_ROOT.match(text)) else ""
     if root == "osm":
         return read_osm_xml

@@ -1,6 +1,7 @@
 """OSMnx graphs, in memory or saved as GraphML: simplified or not, projected or not, directed or not."""
 
 import ast
+import warnings
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -30,10 +31,11 @@ _STRICTEST_ACCESS_FIRST = ("no", "military", "private", "permit", "customers", "
 
 
 def read_graphml(stream: Stream) -> Objects:
-    content = stream.read_all()
+    content = stream.utf8_document()
     parse_xml([content])  # networkx would expand entities
     try:
-        graph = nx.parse_graphml(content.lstrip(), force_multigraph=True)
+        with warnings.catch_warnings(action="ignore"):  # of keys with no type, which are read as text
+            graph = nx.parse_graphml(content.decode(), force_multigraph=True)
     except (nx.NetworkXError, KeyError, ValueError, TypeError, AttributeError, SyntaxError, RecursionError) as error:
         raise MalformedError(str(error)) from None
     return read_graph(graph)

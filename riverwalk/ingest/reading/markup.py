@@ -16,15 +16,15 @@ def parse_xml(
     end: Callable[[str], None] | None = None,
     text: Callable[[str], None] | None = None,
 ) -> None:
-    """Call the handlers for a whole document. Their KeyErrors and ValueErrors are the document's fault."""
-    parser = expat.ParserCreate()
+    """Call the handlers for a UTF-8 document. Their KeyErrors and ValueErrors are the document's fault."""
+    parser = expat.ParserCreate("UTF-8")
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, text
     parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
     fed_bytes = 0
     try:
         for chunk in chunks:
-            parser.Parse(chunk if fed_bytes else _without_leading_space(chunk), False)
+            parser.Parse(chunk, False)
             fed_bytes += len(chunk)
             pending_bytes = (fed_bytes - parser.CurrentByteIndex) % 2**32  # the index is 32 bits wide on Windows
             limits.refuse_past(limits.MAX_OBJECT_BYTES, pending_bytes, "bytes in one object")
@@ -33,13 +33,8 @@ def parse_xml(
         raise MalformedError(str(error)) from None
     except KeyError as error:
         raise MalformedError(f"{error} is missing on line {parser.CurrentLineNumber}") from None
-    except (ValueError, OverflowError, LookupError) as error:
+    except (ValueError, OverflowError) as error:
         raise MalformedError(f"{error} on line {parser.CurrentLineNumber}") from None
-
-
-def _without_leading_space(chunk: bytes) -> bytes:
-    """XML forbids a blank line before its declaration, but text that was pasted into an editor often has one."""
-    return chunk.lstrip() if chunk.lstrip().startswith(b"<?") else chunk
 
 
 def _refuse_declaration(*_: object) -> None:

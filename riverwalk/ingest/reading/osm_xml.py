@@ -13,7 +13,7 @@ from riverwalk.ingest.reading.stream import Stream
 
 def read_osm_xml(stream: Stream) -> Objects:
     reader = _Reader()
-    parse_xml(stream.chunks(), reader.start, reader.end, reader.text)
+    parse_xml(stream.utf8_chunks(), reader.start, reader.end, reader.text)
     return reader.collector.objects()
 
 

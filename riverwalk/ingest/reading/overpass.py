@@ -1,6 +1,5 @@
 """Overpass's JSON, with node ids or with `out geom`. The OSM API's JSON has the same shape."""
 
-import json
 from typing import Literal
 
 import msgspec
@@ -42,14 +41,13 @@ class _Reply(msgspec.Struct):
 
 
 def read_overpass(stream: Stream) -> Objects:
-    return parse_overpass(stream.read_all())
+    return parse_overpass(stream.utf8_document())
 
 
 def parse_overpass(content: bytes) -> Objects:
     collector, decoder = Collector(), msgspec.json.Decoder(_Element, strict=False)
     try:
-        encoding = json.detect_encoding(content)
-        reply = msgspec.json.decode(content if encoding == "utf-8" else content.decode(encoding), type=_Reply)
+        reply = msgspec.json.decode(content, type=_Reply)
         check_remark(reply.remark)
         if reply.elements is None:
             what = "GeoJSON, which does not say how ways join" if reply.type else "JSON with no `elements`"

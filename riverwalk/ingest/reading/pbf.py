@@ -33,6 +33,7 @@ except Exception as error:
     sys.exit(str(error))
 """
 _CHUNK_BYTES = 1 << 20
+_OPL_BYTES_PER_BYTE = 4  # about how much wordier OPL is than unpacked PBF
 _ESCAPE = re.compile(r"%([0-9a-f]+)%")
 _SEPARATE_TAGS = bytes.maketrans(b",=", TAG_SEPARATOR.encode() * 2)
 
@@ -59,7 +60,7 @@ def _opl_lines(stream: Stream) -> Iterator[list[bytes]]:
             expanded_bytes = 0
             while chunk := child.stdout.read(_CHUNK_BYTES) + child.stdout.readline(limits.MAX_OBJECT_BYTES):
                 expanded_bytes += len(chunk)
-                stream.check_expansion(expanded_bytes)
+                stream.check_expansion(expanded_bytes // _OPL_BYTES_PER_BYTE)
                 if not chunk.endswith(b"\n"):
                     limits.refuse_past(limits.MAX_OBJECT_BYTES, len(chunk) - _CHUNK_BYTES + 1, "bytes in one object")
                     break

@@ -1,14 +1,17 @@
 """A file's content as a stream: unpacked if it is compressed, and never allowed to expand without limit."""
 
 import bz2
+import codecs
 import gzip
 import io
+import json
 import lzma
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -17,6 +20,8 @@ from riverwalk.errors import InputError
 
 HEAD_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 18
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding=["']([\w-]+)""")
+_AS_WINDOWS_1252 = "riverwalk.windows-1252"
 _UNPACKING_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError, ValueError)
 
 
@@ -39,14 +44,22 @@ class Stream:
             return data
         return self._pull(size)
 
-    def chunks(self) -> Iterator[bytes]:
+    def utf8_chunks(self) -> Iterator[bytes]:
+        """The content as UTF-8, without the mark or the blank lines that editors put before it."""
+        decoder = codecs.getincrementaldecoder(text_encoding(self.head))(_AS_WINDOWS_1252)
+        started = False
         while chunk := self.read():
-            yield chunk
+            try:
+                text = decoder.decode(chunk)
+            except UnicodeError as error:
+                raise MalformedError(str(error)) from None
+            yield (text if started else text.lstrip()).encode(errors="replace")
+            started = True
             self.report_progress()
 
-    def read_all(self) -> bytes:
+    def utf8_document(self) -> bytes:
         chunks = []
-        for chunk in self.chunks():
+        for chunk in self.utf8_chunks():
             limits.refuse_past(limits.MAX_DOCUMENT_BYTES, self._content_bytes, "bytes of JSON or GraphML")
             chunks.append(chunk)
         return b"".join(chunks)
@@ -61,7 +74,7 @@ class Stream:
         if expanded_bytes > max(limits.FREE_EXPANSION_BYTES, limits.MAX_EXPANSION_RATIO * read_bytes):
             raise InputError(
                 f"It expands to over {limits.MAX_EXPANSION_RATIO} times its size, which is the limit. "
-                "If it is sound, unpack it first."
+                "If it is sound, unpack it or convert it to plain XML first."
             )
 
     def _pull(self, size: int) -> bytes:
@@ -72,6 +85,26 @@ class Stream:
         self._content_bytes += len(data)
         self.check_expansion(self._content_bytes)
         return data
+
+
+def text_encoding(head: bytes) -> str:
+    """The bytes decide before an XML declaration does, since saving in another encoding leaves that as it was."""
+    encoding = json.detect_encoding(head)
+    if encoding == "utf-8" and (declared := _DECLARED_ENCODING.match(head)):
+        with suppress(LookupError, UnicodeError):
+            if declared[0].decode(name := declared[1].decode()).encode() == declared[0]:
+                return name
+    return encoding
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """What claims to be UTF-8 and is not was most likely saved by a Windows editor."""
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS_1252, _as_windows_1252)
 
 
 @contextmanager
