@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from riverwalk.city.access import AccessRules
+from riverwalk.city.basemap import BaseMap
 from riverwalk.city.file import CityFile
 from riverwalk.city.snap import EdgeTree
 from riverwalk.city.streets import Roads, Streets, read_roads, read_streets
@@ -39,6 +40,10 @@ class CityMap:
     def access(self) -> AccessRules:
         """Call it with step_free, ferries and at."""
         return AccessRules(self)
+
+    @cached_property
+    def basemap(self) -> BaseMap:
+        return BaseMap(self.file)
 
     @property
     def workspace(self) -> Workspace:

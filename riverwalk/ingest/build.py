@@ -8,6 +8,7 @@ from riverwalk.city.file import Sections
 from riverwalk.city.flags import CHORD, FERRY
 from riverwalk.errors import InputError
 from riverwalk.ingest import RULES_VERSION, Progress
+from riverwalk.ingest.basemap import basemap_sections
 from riverwalk.ingest.extract import MISSING
 from riverwalk.ingest.network import Network
 from riverwalk.ingest.routing import routing_sections
@@ -29,6 +30,7 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
     # In order: a stage may use the sections of those above it.
     stages: dict[str, Callable[[], Sections]] = {
         "Scoring the scenery": lambda: scenery_sections(extract, network, source.moods),
+        "Drawing the map": lambda: basemap_sections(extract),
         "Indexing the ways": lambda: routing_sections(network, sections),
         "Packing the source": lambda: source_sections(source),
     }
