@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 from riverwalk import library
 from riverwalk.city.map import CityMap
 from riverwalk.errors import InputError
+from riverwalk.limits import MAX_ALTERNATIVES
+from riverwalk.walks.alternatives import alternatives
+from riverwalk.walks.loop import LOOP_MOOD, loop
 from riverwalk.walks.options import DEFAULT_DETOUR, DEFAULT_MAX_SNAP_M, DEFAULT_SPEED_KMH, SHORTEST, Mood, Options
 from riverwalk.walks.route import route
 from riverwalk.walks.stops import PlaceLike
@@ -58,6 +61,44 @@ class City:
         """The best walk in a mood that is at most `detour` longer than the shortest, or that fits `max_minutes`."""
         options = Options(mood, detour, max_minutes, step_free, ferries, at, speed_kmh, max_snap_m)
         return Walk(route(self._map, [start, *_places(via), end], options))
+
+    def alternatives(
+        self,
+        start: PlaceLike,
+        end: PlaceLike,
+        *,
+        count: int = MAX_ALTERNATIVES,
+        mood: Mood = SHORTEST,
+        detour: float = DEFAULT_DETOUR,
+        max_minutes: float | None = None,
+        step_free: bool = False,
+        ferries: bool = False,
+        at: datetime | str | None = None,
+        speed_kmh: float = DEFAULT_SPEED_KMH,
+        max_snap_m: float = DEFAULT_MAX_SNAP_M,
+    ) -> list[Walk]:
+        """`route`'s walk, then others within the same budget. Any two share at most 70% of their length."""
+        options = Options(mood, detour, max_minutes, step_free, ferries, at, speed_kmh, max_snap_m)
+        return [Walk(trip) for trip in alternatives(self._map, [start, end], options, count)]
+
+    def loop(
+        self,
+        start: PlaceLike,
+        *,
+        length_m: float | None = None,
+        minutes: float | None = None,
+        via: Iterable[PlaceLike] | None = None,
+        mood: Mood = LOOP_MOOD,
+        seed: int = 0,
+        step_free: bool = False,
+        ferries: bool = False,
+        at: datetime | str | None = None,
+        speed_kmh: float = DEFAULT_SPEED_KMH,
+        max_snap_m: float = DEFAULT_MAX_SNAP_M,
+    ) -> Walk:
+        """A round walk within 5% of `length_m` or of `minutes`. Another `seed` gives another loop."""
+        options = Options(mood, DEFAULT_DETOUR, None, step_free, ferries, at, speed_kmh, max_snap_m)
+        return Walk(loop(self._map, start, options, length_m=length_m, minutes=minutes, via=_places(via), seed=seed))
 
     def to_networkx(self) -> "networkx.MultiDiGraph":
         """The public ways, laid out as OSMnx does. The shortest walk is the path of least `cost`."""

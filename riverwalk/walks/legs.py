@@ -9,6 +9,8 @@ from riverwalk.city.snap import Spot
 from riverwalk.city.streets import Streets, turned_m
 from riverwalk.search.compiler import compiled, compiled_inline
 
+_EDGES_APART_M = 2.0**22
+
 
 class Leg(NamedTuple):
     darts: Ints  # int32, at least one
@@ -29,6 +31,43 @@ class Leg(NamedTuple):
 def leg_along(streets: Streets, darts: Ints, start: Spot, end: Spot) -> Leg:
     """The leg from a spot on the first dart's edge to a spot on the last's."""
     return Leg._make(_measure(streets, darts, start.along_m, end.along_m))
+
+
+def end_spots(streets: Streets, leg: Leg) -> tuple[Spot, Spot]:
+    return _spot_on(streets, leg.darts[0], leg.start_m), _spot_on(streets, leg.darts[-1], leg.end_m)
+
+
+def part_of(streets: Streets, leg: Leg, start: int, stop: int) -> Leg:
+    """The leg over its darts start … stop - 1."""
+    first = _spot_on(streets, leg.darts[start], 0.0 if start else leg.start_m)
+    last = _spot_on(streets, leg.darts[stop - 1] ^ 1, 0.0) if stop < len(leg.darts) else end_spots(streets, leg)[1]
+    return leg_along(streets, leg.darts[start:stop], first, last)
+
+
+def joined(streets: Streets, legs: list[Leg]) -> Leg:
+    """One leg from several that meet at nodes."""
+    if len(legs) == 1:
+        return legs[0]
+    darts = np.concatenate([leg.darts for leg in legs])
+    return leg_along(streets, darts, end_spots(streets, legs[0])[0], end_spots(streets, legs[-1])[1])
+
+
+def retraced_m(streets: Streets, legs: list[Leg]) -> float:
+    """The metres that go over ground already walked."""
+    rows = []
+    for leg in legs:
+        whole_m = streets.length_m[leg.darts >> 1].astype(float)
+        span_m = np.column_stack([np.zeros(len(whole_m)), whole_m])
+        span_m[0, 0], span_m[-1, 1] = leg.start_m, leg.end_m
+        along_edge_m = np.where(leg.darts[:, None] & 1, whole_m[:, None] - span_m[:, ::-1], span_m)
+        rows.append(along_edge_m + (leg.darts[:, None] >> 1) * _EDGES_APART_M)  # all edges on one number line
+    start_m, end_m = np.sort(np.concatenate(rows), axis=0).T
+    return float(np.maximum(end_m[:-1] - start_m[1:], 0).sum())
+
+
+def _spot_on(streets: Streets, dart: int, along_dart_m: float) -> Spot:
+    edge = int(dart) >> 1
+    return Spot(edge, float(streets.length_m[edge]) - along_dart_m if dart & 1 else along_dart_m)
 
 
 @compiled_inline

@@ -9,7 +9,9 @@ from riverwalk.city.map import CityMap
 from riverwalk.errors import InputError, NoRouteError
 from riverwalk.units import duration_text
 from riverwalk.walks.legs import Leg
-from riverwalk.walks.options import Options
+from riverwalk.walks.options import SHORTEST, Options
+from riverwalk.walks.scenic import scenic_trip
+from riverwalk.walks.taste import wish_for
 from riverwalk.walks.shortest import shortest_leg
 from riverwalk.walks.stops import PlaceLike, Snap, island_of, snap_places
 from riverwalk.walks.trip import Trip, total_s
@@ -23,7 +25,10 @@ _REMEDIES: dict[str, tuple[bool | None, str]] = {
 
 
 def route(city: CityMap, places: Sequence[PlaceLike], options: Options) -> Trip:
-    return shortest_trip(city, places, options)
+    if options.mood == SHORTEST:
+        return shortest_trip(city, places, options)
+    wish = wish_for(city, options.mood)
+    return scenic_trip(shortest_trip(city, places, options), access_for(city, options), wish)
 
 
 def shortest_trip(city: CityMap, places: Sequence[PlaceLike], options: Options) -> Trip:
@@ -32,7 +37,7 @@ def shortest_trip(city: CityMap, places: Sequence[PlaceLike], options: Options) 
     access = access_for(city, options)
     snaps = snap_places(city, access, places, options.max_snap_m)
     if not (found := connect(city, access, snaps)):
-        raise _no_route(city, snaps, options)
+        raise no_route(city, snaps, options)
     stops, legs = found
     if options.max_minutes is not None and (shortest_s := total_s(legs, options)) > options.max_minutes * 60:
         takes = (
@@ -63,7 +68,7 @@ def connect(city: CityMap, access: Access, snaps: list[Snap]) -> tuple[list[Snap
     return None
 
 
-def _no_route(city: CityMap, snaps: list[Snap], options: Options) -> NoRouteError:
+def no_route(city: CityMap, snaps: list[Snap], options: Options) -> NoRouteError:
     """Finds out why, by trying the same stops with fewer restrictions."""
     access, which = access_for(city, options), "these places"
     if len(snaps) > 2:

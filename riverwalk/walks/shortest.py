@@ -12,7 +12,7 @@ from riverwalk.search.compiler import compiled
 from riverwalk.search.dijkstra import Ends, Tolls, dijkstra, ends_at
 from riverwalk.search.landmarks import bounds_to
 from riverwalk.search.workspace import NONE, Workspace, arcs_to
-from riverwalk.walks.legs import Leg, leg_along
+from riverwalk.walks.legs import Leg, leg_along, walked_span_m
 
 
 def shortest_leg(city: CityMap, access: Access, start: Spot, end: Spot) -> Leg | None:
@@ -22,6 +22,15 @@ def shortest_leg(city: CityMap, access: Access, start: Spot, end: Spot) -> Leg |
     else:
         darts, _ = _between(streets, city.roads, access.public, city.workspace, start, end)
     return leg_along(streets, darts, start, end) if len(darts) else None
+
+
+@compiled
+def path_cost(streets: Streets, factor: Floats, darts: Ints, start_m: float, end_m: float) -> float:
+    cost = 0.0
+    for position in range(len(darts)):
+        from_m, to_m = walked_span_m(streets, darts, start_m, end_m, position)
+        cost += cost_of(streets, factor, darts[position], to_m - from_m)
+    return cost
 
 
 @compiled

@@ -1,0 +1,130 @@
+"""How good are the scenic walks and loops? Measured by ../shared/tools/judge.py, which uses none of our code.
+
+    python -m benchmarks.scenery [--plots FOLDER] [CITY…]
+"""
+
+import argparse
+import csv
+import importlib
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import riverwalk
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+EXTRACTS = {
+    "paris_seine": SHARED / "data/osm/paris_seine.osm.pbf",
+    "london": SHARED / "data/osm/london.osm.pbf",
+    "monaco": ROOT / "data/monaco.osm.pbf",
+}
+MOODS = ("riverside", "parks", "quiet", "heritage", "lit", "scenic")
+DETOUR = 0.25
+LOOPS = 100
+
+Trip = tuple[tuple[float, float], tuple[float, float]]
+
+
+def load_judge() -> Any:
+    sys.path.append(str(SHARED / "tools"))
+    return importlib.import_module("judge")
+
+
+def read_trips(name: str) -> list[Trip]:
+    with (SHARED / f"cases/trips/{name}.csv").open() as file:
+        rows = [{key: float(value) for key, value in row.items()} for row in csv.DictReader(file)]
+    return [((row["from_lat"], row["from_lon"]), (row["to_lat"], row["to_lon"])) for row in rows]
+
+
+def walks_in(city: riverwalk.City, trips: list[Trip], mood: str) -> list[riverwalk.Walk]:
+    return [city.route(start, end, mood=mood, detour=DETOUR) for start, end in trips]
+
+
+def loops_in(city: riverwalk.City, trips: list[Trip], count: int = LOOPS) -> list[tuple[float, riverwalk.Walk]]:
+    """Loops of 2, 3 and 5 km in turn, from the trips' ends, each with the length that was asked."""
+    starts, lengths_m = [place for trip in trips for place in trip], (2000, 3000, 5000)
+    return [(lengths_m[n % 3], city.loop(starts[n], length_m=lengths_m[n % 3], seed=n)) for n in range(count)]
+
+
+def mean(measure: Any, walks: list[riverwalk.Walk]) -> float:
+    return float(np.mean([measure(walk.coordinates) for walk in walks]))
+
+
+def riverside_figures(extract: Path, shortest: list[riverwalk.Walk], walks: list[riverwalk.Walk]) -> dict[str, float]:
+    judge = load_judge()
+    waterside = judge.Judge(extract).waterside_share
+    return {
+        "waterside, shortest": mean(waterside, shortest),
+        "waterside, riverside": mean(waterside, walks),
+        "mean detour": float(np.mean([walk.extra_m / walk.shortest_length_m for walk in walks])),
+        "largest detour": max(walk.extra_m / walk.shortest_length_m for walk in walks),
+        "largest repeated share": max(judge.repeated_share(walk.coordinates) for walk in walks),
+        "turns a km, × shortest": mean(judge.turns_per_km, walks) / mean(judge.turns_per_km, shortest),
+        "hairpin share, − shortest": mean(judge.hairpin_share, walks) - mean(judge.hairpin_share, shortest),
+    }
+
+
+def loop_figures(loops: list[tuple[float, riverwalk.Walk]]) -> dict[str, float]:
+    judge, walks = load_judge(), [walk for _, walk in loops]
+    within = [abs(judge.length_m(walk.coordinates) / asked_m - 1) <= 0.05 for asked_m, walk in loops]
+    return {
+        "loops within 5%": float(np.mean(within)),
+        "loops' repeated share": mean(judge.repeated_share, walks),
+        "loops' hairpin share": mean(judge.hairpin_share, walks),
+    }
+
+
+def plot(path: Path, extract: Path, city: riverwalk.City, lines: list[list[riverwalk.Walk]]) -> None:
+    """A panel for each list of walks: the first in red, the others in grey."""
+    import matplotlib.pyplot as plt
+    import shapely
+    from matplotlib.collections import LineCollection
+
+    judge = load_judge()
+    water = judge.Judge(extract)
+    outlines = shapely.get_parts([shape.boundary if shape.area else shape for shape in water.water])
+    ways = [np.array(line.coords)[:, ::-1] for *_, line in city.to_networkx().edges(data="geometry")]
+    ways_m = [judge.to_metres(way, water.lat) for way in ways[::2]]
+    figure, panels = plt.subplots(-(-len(lines) // 5), 5, figsize=(20, 4 * -(-len(lines) // 5)), layout="tight")
+    for panel, walks in zip(panels.flat, lines, strict=False):
+        panel.add_collection(LineCollection(ways_m, colors="0.88", linewidths=0.5))
+        panel.add_collection(LineCollection([shapely.get_coordinates(line) for line in outlines], colors="skyblue"))
+        points = [judge.to_metres(walk.coordinates, water.lat) for walk in walks]
+        for number, line in reversed(list(enumerate(points))):
+            panel.plot(*line.T, color="0.4" if number else "crimson", linewidth=1 if number else 1.8)
+        panel.plot(*points[0][0], "ko")
+        low, high = np.vstack(points).min(axis=0), np.vstack(points).max(axis=0)
+        (x, y), half = (low + high) / 2, (high - low).max() * 0.55
+        title = " / ".join(f"{walk.length_m:.0f} m" for walk in walks)
+        panel.set(xlim=(x - half, x + half), ylim=(y - half, y + half), xticks=[], yticks=[], title=title, aspect=1)
+    figure.savefig(path, dpi=90)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cities", nargs="*", default=list(EXTRACTS))
+    parser.add_argument("--plots", type=Path, help="a folder for pictures of twenty walks and ten loops a city")
+    arguments, table = parser.parse_args(), dict[str, list[str]]()
+    for name in arguments.cities:
+        city, trips = riverwalk.ingest(EXTRACTS[name], name=f"benchmark-{name}"), read_trips(name)
+        walks, loops = {mood: walks_in(city, trips, mood) for mood in ("shortest", *MOODS)}, loops_in(city, trips)
+        figures = riverside_figures(EXTRACTS[name], walks["shortest"], walks["riverside"]) | loop_figures(loops)
+        for row, figure in figures.items():
+            table.setdefault(row, []).append(f"{figure:.3f}")
+        for mood in MOODS[1:]:
+            shares = (np.mean([walk.scenery[mood] for walk in walks[each]]) for each in ("shortest", mood))
+            table.setdefault(f"`{mood}` share, shortest → own", []).append("{:.2f} → {:.2f}".format(*shares))
+        if arguments.plots:
+            pairs = [[*pair] for pair in zip(walks["riverside"], walks["shortest"], strict=True) if pair[0].extra_m]
+            plot(arguments.plots / f"{name}-walks.png", EXTRACTS[name], city, pairs[:20])
+            plot(arguments.plots / f"{name}-loops.png", EXTRACTS[name], city, [[walk] for _, walk in loops[:10]])
+    print("| |", " | ".join(arguments.cities), "|\n|---|" + "---|" * len(arguments.cities))
+    for row, cells in table.items():
+        print(f"| {row} |", " | ".join(cells), "|")
+
+
+if __name__ == "__main__":
+    main()
