@@ -1,6 +1,6 @@
 """How good are the scenic walks and loops? Measured by ../shared/tools/judge.py, which uses none of our code.
 
-    python -m benchmarks.scenery [--plots FOLDER] [CITY…]
+python -m benchmarks.scenery [--plots FOLDER] [CITY…]
 """
 
 import argparse

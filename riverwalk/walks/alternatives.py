@@ -33,7 +33,9 @@ def alternatives(
 
     choices = Choices(city, access, options, wish, shortest.legs[0], spare(shortest.legs, options))
     taken = [best_moves(choices) if wish.parts else choices.shortest]
-    notes = wish.notes + (nothing_found(city, options.mood, wish, shortest.legs) if taken[0] is choices.shortest else ())
+    notes = wish.notes + (
+        nothing_found(city, options.mood, wish, shortest.legs) if taken[0] is choices.shortest else ()
+    )
     while len(taken) < count:
         mark_beside(choices.corridor, choices.work, taken[-1], SHARED + len(taken) - 1)
         taken_m = np.array([choices.corridor.measures[moves, LENGTH].sum() for moves in taken])

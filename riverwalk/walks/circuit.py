@@ -123,7 +123,9 @@ class Circuits:
         off = np.where(room, np.abs(spend - ideal) / left, np.inf)
         nodes = np.flatnonzero(off <= off.min() + 0.04)
         streets, totals = self._city.streets, tree.totals[nodes]
-        edges = self._corridor.edge[np.append(tree.move[nodes], self._corridor.move[self._corridor.first[self._home]]) >> 1]
+        edges = self._corridor.edge[
+            np.append(tree.move[nodes], self._corridor.move[self._corridor.first[self._home]]) >> 1
+        ]
         xy_m = self._city.plane.to_metres(streets.shape_latlon[streets.shape_first[edges]])
         bearing = np.arctan2(*(xy_m[:-1] - xy_m[-1]).T)
         bad = (totals[:, DULL] + totals[:, NUISANCE] + totals[:, SHARED]) / np.maximum(totals[:, LENGTH], 1)
@@ -149,5 +151,7 @@ class Circuits:
             arguments = trees, vias[ranked], values[ranked], -np.inf, standards, so_far
             moves, value = pick(self._city.streets, corridor, *arguments)
             if len(moves):
-                return Circuit([*legs, np.concatenate([out, moves])], value, done + corridor.measures[moves].sum(axis=0))
+                return Circuit(
+                    [*legs, np.concatenate([out, moves])], value, done + corridor.measures[moves].sum(axis=0)
+                )
         return None

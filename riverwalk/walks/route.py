@@ -11,9 +11,9 @@ from riverwalk.units import duration_text
 from riverwalk.walks.legs import Leg
 from riverwalk.walks.options import SHORTEST, Options
 from riverwalk.walks.scenic import scenic_trip
-from riverwalk.walks.taste import wish_for
 from riverwalk.walks.shortest import shortest_leg
 from riverwalk.walks.stops import PlaceLike, Snap, island_of, snap_places
+from riverwalk.walks.taste import wish_for
 from riverwalk.walks.trip import Trip, total_s
 
 # What to say when changing an option would give a walk.

@@ -57,7 +57,12 @@ def test_the_riverside_walk_in_paris_leaves_the_streets_for_the_seine(paris):
 
 
 def test_gozo_is_an_island_with_a_ferry(real_city):
-    malta, valletta, victoria, xlendi = real_city("malta.osm.pbf"), (35.8989, 14.5146), (36.0443, 14.2397), (36.03, 14.218)
+    malta, valletta, victoria, xlendi = (
+        real_city("malta.osm.pbf"),
+        (35.8989, 14.5146),
+        (36.0443, 14.2397),
+        (36.03, 14.218),
+    )
     assert 2_500 < malta.route(victoria, xlendi).length_m < 4_500
     with pytest.raises(NoRouteError, match="ferries"):
         malta.route(valletta, victoria)
