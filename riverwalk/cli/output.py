@@ -48,6 +48,11 @@ def _format_of(output: Any, formats: Sequence[str]) -> str:
     return named if named in formats else formats[0]
 
 
+def to_terminal(output: Path | None) -> bool:
+    """Whether a person, rather than a program, will read the result."""
+    return output is None and sys.stdout.isatty()
+
+
 def write(text: str, output: Path | None) -> None:
     """Write a whole result, ending in a newline."""
     with writing(output) as out:

@@ -48,6 +48,12 @@ class SearchTrace:
         """The nodes, in the order of their visits."""
         return self._named(self._order)
 
+    @cached_property
+    def distances(self) -> list[float]:
+        """For each visit, the true cost of the way that the search took there."""
+        distances: list[float] = self._values[self._visits, 0].tolist()
+        return distances
+
     def frontier(self, step: int) -> list[Node]:
         """The nodes that are waiting at a step, from 0 to len(visited), in the order they were found."""
         if not isinstance(step, int | np.integer) or not 0 <= step <= len(self._order):
@@ -91,6 +97,7 @@ class SearchTrace:
             "cost": self.cost if self.path else None,
             "path": self.path,
             "visited": self.visited,
+            "distances": self.distances,
             "found": list(zip(self._named(nodes), steps.tolist(), strict=True)),
         }
 

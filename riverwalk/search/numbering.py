@@ -35,7 +35,7 @@ class Numbering(ABC):
             raise self.unknown(nodes)
         if not (several := list(nodes)):
             raise InputError("A search needs at least one node to start from or to head for, and the list is empty.")
-        if all(self.find(node) is None for node in several):
+        if len(several) > 1 and all(self.find(node) is None for node in several):  # perhaps one node, mistyped
             raise self.unknown(nodes)
         return list(dict.fromkeys(map(self.number, several)))
 

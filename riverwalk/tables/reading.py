@@ -53,6 +53,7 @@ class Table:
         self._header_line, self.separator, self._header = self._find_header(top, names, layouts)
         self._positions = find_columns(self._header, names)
         self.columns = frozenset(self._positions)
+        self.width = max(position for position, cell in enumerate(self._header, 1) if cell)
         self._lines = chain(top[self._header_line :], lines)
         keys = [_key(cell) for cell in self._header]
         for position in self._positions.values():
@@ -60,18 +61,17 @@ class Table:
                 raise InputError(f"{name} has two columns called {quoted(self._header[position])}. Rename one.")
 
     def __iter__(self) -> Iterator[Row]:
-        width = max(position for position, cell in enumerate(self._header, 1) if cell)
         for line, cells, closed in _records(self._lines, self.separator, self._header_line):
-            is_comment = width > 1 and cells[0].startswith("#") and not any(cells[1:])
+            is_comment = self.width > 1 and cells[0].startswith("#") and not any(cells[1:])
             if not any(cells) or cells == self._header or is_comment:
                 continue
             problem = None if closed else "A quotation mark is never closed."
             if any(cells[len(self._header) :]):
                 problem = (
-                    f"The row has {len(cells)} cells and the header has {width}. "
+                    f"The row has {len(cells)} cells and the header has {self.width}. "
                     f"Put quotation marks round any value that holds {quoted(self.separator)}."
                 )
-            cells += [""] * (width - len(cells))
+            cells += [""] * (self.width - len(cells))
             yield Row(line, {column: cells[position] for column, position in self._positions.items()}, problem)
 
     def _find_header(

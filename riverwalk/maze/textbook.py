@@ -1,0 +1,49 @@
+"""Dijkstra as textbooks show it: a table of Known, Distance and Path, and the heap, after each queue operation."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from riverwalk import limits
+from riverwalk.adapters.graph import Graph
+from riverwalk.maze.trace import Operation, SearchTrace, record
+from riverwalk.search.indexed_heap import IndexedHeap
+from riverwalk.search.numbering import Node
+
+
+class Entry(NamedTuple):
+    known: bool = False
+    distance: float = math.inf
+    path: Node = None  # the node before this one, which is all that the table needs to know of a path
+
+
+class Step(NamedTuple):
+    operation: Operation
+    table: dict[Node, Entry]
+    heap: list[Node]  # as it is laid out
+
+
+def steps(graph: Graph, source: Node, target: Node = None) -> Iterator[Step]:
+    """Replays the search's trace. The heap is of the search's own kind, so it takes the very same shapes."""
+    limits.refuse_past(limits.MAX_STEP_TABLE_NODES, len(graph), "nodes for a step table")
+    names = graph._numbering
+    stops = [] if target is None else [names.number(target)]
+    trace = SearchTrace("dijkstra", names, record("dijkstra", graph._csr(), names.number(source), stops), stops)
+    table, heap = dict.fromkeys(graph.nodes, Entry()), IndexedHeap[Node]()
+    for operation in trace.operations:
+        if operation.kind == "pop":
+            heap.pop()
+        else:
+            (heap.push if operation.kind == "push" else heap.change_priority)(operation.node, operation.priority)
+        table = table | {operation.node: Entry(operation.kind == "pop", operation.distance, operation.parent)}
+        yield Step(operation, table, list(heap))
+
+
+def rounds(graph: Graph, source: Node, target: Node = None) -> list[dict[Node, Entry]]:
+    """The table at the start, and then each time that a node has become known and updated its neighbours."""
+    tables: list[dict[Node, Entry]] = []
+    for step in steps(graph, source, target):
+        if tables and step.operation.kind != "pop":
+            tables.pop()
+        tables.append(step.table)
+    return tables
