@@ -100,6 +100,23 @@ class City:
         options = Options(mood, DEFAULT_DETOUR, None, step_free, ferries, at, speed_kmh, max_snap_m)
         return Walk(loop(self._map, start, options, length_m=length_m, minutes=minutes, via=_places(via), seed=seed))
 
+    def reach(
+        self,
+        start: PlaceLike,
+        *,
+        minutes: float | Iterable[float] = (5, 10, 15),
+        step_free: bool = False,
+        ferries: bool = False,
+        at: datetime | str | None = None,
+        speed_kmh: float = DEFAULT_SPEED_KMH,
+        max_snap_m: float = DEFAULT_MAX_SNAP_M,
+    ) -> dict[str, Any]:
+        """What lies within each time's walk: a GeoJSON FeatureCollection of nested polygons, the smallest first."""
+        from riverwalk.walks.reach import reach
+
+        options = Options(step_free=step_free, ferries=ferries, at=at, speed_kmh=speed_kmh, max_snap_m=max_snap_m)
+        return reach(self._map, start, minutes, options)
+
     def to_networkx(self) -> "networkx.MultiDiGraph":
         """The public ways, laid out as OSMnx does. The shortest walk is the path of least `cost`."""
         from riverwalk.render.networkx import street_network

@@ -8,6 +8,8 @@ MAX_DETOUR = 3.0
 MAX_LOOP_M = 50_000.0
 MAX_MINUTES = 1_440.0
 MAX_ALTERNATIVES = 3
+MAX_REACH_MINUTES = 240.0
+MAX_REACH_BANDS = 12
 
 MAX_EXPANSION_RATIO = 100  # real map files expand 5 to 25 times
 FREE_EXPANSION_BYTES = 32 * 2**20  # up to here, any ratio is fine
@@ -21,6 +23,8 @@ MAX_OWN_MOODS = 24
 MAX_MOOD_RULES = 50
 MAX_MOOD_DISTANCE_M = 1_000.0
 MAX_MOOD_NAME_CHARACTERS = 40
+MAX_TILE_SIDE = 7_201  # SRTM's finest tiles have 3,601 heights a side
+MAX_ZIPPED_TILES = 64
 
 MAX_LINE_CHARACTERS = 4_000_000  # a table's row may carry a geometry
 MAX_TITLE_LINES = 50

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 import riverwalk
-from tests.real_data import shared
+from tests.real_data import ROOT, shared
 from tests.sketch import Sketch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -25,6 +25,12 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def monaco(home):
     return riverwalk.open_city("monaco")
+
+
+@pytest.fixture(scope="session")
+def hilly_monaco(home):
+    tile = shared("data/heights/N43E007.hgt.zip")
+    return riverwalk.ingest(ROOT / "data" / "monaco.osm.pbf", name="hilly", elevation=tile)
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,8 @@ from functools import cached_property
 from riverwalk.city.access import AccessRules
 from riverwalk.city.basemap import BaseMap
 from riverwalk.city.file import CityFile
+from riverwalk.city.heights import Heights
+from riverwalk.city.scenery import Scenery
 from riverwalk.city.snap import EdgeTree
 from riverwalk.city.streets import Roads, Streets, read_roads, read_streets
 from riverwalk.geo import Plane
@@ -44,6 +46,14 @@ class CityMap:
     @cached_property
     def basemap(self) -> BaseMap:
         return BaseMap(self.file)
+
+    @cached_property
+    def scenery(self) -> Scenery:
+        return Scenery(self.file)
+
+    @cached_property
+    def heights(self) -> Heights | None:
+        return Heights(self.file) if "heights.climb_m" in self.file else None
 
     @property
     def workspace(self) -> Workspace:

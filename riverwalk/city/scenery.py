@@ -8,6 +8,7 @@ from riverwalk.arrays import Ints
 from riverwalk.city.file import CityFile, Strings
 
 FULL_SCORE = 255
+NO_SIGHT = -1
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,15 @@ class Sight(NamedTuple):
     wording: str  # such as "{length} along {name}"
 
 
+class Samples(NamedTuple):
+    """For compiled code."""
+
+    first: Ints
+    scores: Ints
+    outlook: Ints  # by sample: a row of `sights`
+    sights: Ints  # (outlooks, columns): the nearest sight in each mood, or NO_SIGHT
+
+
 class Scenery:
     """Each edge is cut into equal parts of about 12 m, and the middle of each part is a *sample*."""
 
@@ -67,14 +77,9 @@ class Scenery:
         return self._file.array("scenery.sample_scores")
 
     @cached_property
-    def view_first(self) -> Ints:
-        """Where each edge's rows of `views` start."""
-        return self._file.array("scenery.view_first")
-
-    @cached_property
-    def views(self) -> Ints:
-        """int32 (views, 3): a sight, and the start and stop of the edge's samples that see it, counted from 0."""
-        return self._file.array("scenery.views")
+    def samples(self) -> Samples:
+        outlook, sights = self._file.array("scenery.sample_outlook"), self._file.array("scenery.outlooks")
+        return Samples(self.sample_first, self.sample_scores, outlook, sights)
 
     def sight(self, index: int) -> Sight:
         names, wordings = self._sights

@@ -10,10 +10,13 @@ from riverwalk.errors import InputError
 from riverwalk.ingest import RULES_VERSION, Progress
 from riverwalk.ingest.basemap import basemap_sections
 from riverwalk.ingest.extract import MISSING
+from riverwalk.ingest.heights import height_sections
 from riverwalk.ingest.network import Network
+from riverwalk.ingest.rasters import HeightGrid
 from riverwalk.ingest.routing import routing_sections
 from riverwalk.ingest.scenery import scenery_sections
 from riverwalk.ingest.source import Source, source_sections
+from riverwalk.ingest.water import water_sections
 from riverwalk.ingest.ways import build_network
 
 
@@ -31,6 +34,8 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
     stages: dict[str, Callable[[], Sections]] = {
         "Scoring the scenery": lambda: scenery_sections(extract, network, source.moods),
         "Drawing the map": lambda: basemap_sections(extract),
+        "Tracing the water": lambda: water_sections(extract),
+        "Measuring the slopes": lambda: height_sections(network, HeightGrid(*source.heights)) if source.heights else {},
         "Indexing the ways": lambda: routing_sections(network, sections),
         "Packing the source": lambda: source_sections(source),
     }

@@ -15,6 +15,7 @@ from riverwalk.city.file import CityFile
 from riverwalk.errors import InputError
 from riverwalk.ingest import Progress
 from riverwalk.ingest.mood_rules import read_mood_files
+from riverwalk.ingest.rasters import read_heights
 from riverwalk.ingest.reading import read_extract
 from riverwalk.ingest.reading.cut import Box
 from riverwalk.ingest.source import Source, read_source
@@ -49,6 +50,9 @@ def gather(order: Order, progress: Progress, replaced: Path | None = None) -> So
     """`replaced` is the city file that this one will replace: offline, its download can serve again."""
     moods = read_mood_files(order.moods)  # first, so that a typo fails at once
     source = _downloaded(order, progress, replaced) if order.place else _read(order, progress)
+    if order.elevation and len(source.extract.node_ids):
+        progress("Reading the heights", 0.0)
+        return replace(source, moods=moods, heights=read_heights(order.elevation, source.extract))
     return replace(source, moods=moods, heights=None)
 
 

@@ -51,7 +51,7 @@ def right_of(coast: Geometries, streets_xy_m: Floats) -> Geometries:
     """The polygons to the right of directed lines. Loose ends join each other, or else run out to a frame."""
     chains = _chains(coast, directed=True)
     loose = chains[~shapely.is_closed(chains)]
-    ends = np.concatenate([_point(loose, -1), _point(loose, 0)])
+    ends = _ends(loose)
     inside_m = _inside_m(ends, streets_xy_m).min(axis=1).clip(0)
     pairs = [
         (a, b)
@@ -59,7 +59,7 @@ def right_of(coast: Geometries, streets_xy_m: Floats) -> Geometries:
         if a < len(loose) <= b and gap_m < max(inside_m[a] + inside_m[b], _LONG_GAP_M)
     ]
     joins, left = _join(ends, pairs)
-    faces = _faces(np.concatenate([chains, joins]), ends[left], streets_xy_m)
+    faces = _faces(np.concatenate([chains, joins]), ends[left], _ways_out(loose, streets_xy_m)[left], streets_xy_m)
 
     # Every segment votes with its length, so that one reversed way or a wrong guess at a gap floods nothing.
     xy, chain = shapely.get_coordinates(chains, return_index=True)
@@ -149,11 +149,23 @@ def _inside_m(xy: Floats, streets_xy_m: Floats) -> Floats:
     return np.concatenate([xy - streets_xy_m.min(axis=0), streets_xy_m.max(axis=0) - xy], axis=1)
 
 
-def _faces(chains: Geometries, loose_ends: Floats, streets_xy_m: Floats) -> Geometries:
-    """The pieces that lines cut a frame into, when their loose ends run on, away from the streets."""
+def _ends(chains: Geometries) -> Floats:
+    """The last points, then the first."""
+    return np.concatenate([_point(chains, -1), _point(chains, 0)])
+
+
+def _ways_out(chains: Geometries, streets_xy_m: Floats) -> Floats:
+    """For each of `_ends`, a compass direction that soon leaves the streets, and runs on rather than back."""
+    ends = _ends(chains)
+    behind = [shapely.line_interpolate_point(chains, at_m) for at_m in (-_LONG_GAP_M, _LONG_GAP_M)]
+    heading_m = ends - shapely.get_coordinates(np.concatenate(behind))
+    return _OUTWARDS[(_inside_m(ends, streets_xy_m).clip(0) - heading_m @ _OUTWARDS.T).argmin(axis=1)]
+
+
+def _faces(chains: Geometries, loose_ends: Floats, outwards: Floats, streets_xy_m: Floats) -> Geometries:
+    """The pieces that lines cut a frame into, when their loose ends run on outwards."""
     everything = np.concatenate([streets_xy_m, shapely.get_coordinates(chains)])
     low, high = everything.min(axis=0) - _FRAME_MARGIN_M, everything.max(axis=0) + _FRAME_MARGIN_M
-    outwards = _OUTWARDS[_inside_m(loose_ends, streets_xy_m).argmin(axis=1)]
     rays = shapely.linestrings(np.stack([loose_ends, loose_ends + outwards * (high - low)], axis=1))
     noded = shapely.union_all([*chains, *rays, shapely.box(*low, *high).exterior])
     return np.asarray(shapely.get_parts(shapely.polygonize([noded])))
@@ -163,7 +175,7 @@ def _wet_side(guess: shapely.Geometry, outlines: Geometries, streets_xy_m: Float
     """The guessed area, unless it has one shore and that shore's other side has fewer streets."""
     shore = _chains(outlines)
     if len(shore) == 1 and shapely.contains_xy(guess, *streets_xy_m.T).any():
-        faces = _faces(shore, np.concatenate([_point(shore, 0), _point(shore, -1)]), streets_xy_m)
+        faces = _faces(shore, _ends(shore), _ways_out(shore, streets_xy_m), streets_xy_m)
         streets = [shapely.contains_xy(side, *streets_xy_m.T).sum() for side in (guess, *faces)]
         if len(faces) == 2 and 2 * min(streets[1:]) < streets[0]:
             return faces[[int(np.argmin(streets[1:]))]]

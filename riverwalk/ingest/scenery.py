@@ -7,18 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from riverwalk.arrays import Bools, Floats, Ints, firsts, owners
+from riverwalk.arrays import Bools, Floats, Ints, owners
 from riverwalk.city.file import Sections, json_section, string_sections
 from riverwalk.city.flags import FERRY, TUNNEL
-from riverwalk.city.scenery import FULL_SCORE, Sight
+from riverwalk.city.scenery import FULL_SCORE, NO_SIGHT, Sight
 from riverwalk.ingest import shapes
 from riverwalk.ingest.extract import Extract, Tags
 from riverwalk.ingest.mood_rules import Matcher, MoodRules, NearRule, OnRule, Shape, all_moods
 from riverwalk.ingest.network import Network
 from riverwalk.ingest.outlines import Geometries
 from riverwalk.ingest.samples import Spots, sample_edges
-
-_NO_SIGHT = -1
 
 
 class Things(NamedTuple):
@@ -43,19 +41,17 @@ def scenery_sections(extract: Extract, network: Network, user_moods: Sequence[st
 
     scores = np.empty((len(edges), len(scored)), np.uint8)
     sights: dict[Sight, int] = {}
-    views = []
+    outlook, outlooks = np.zeros(len(edges), np.int32), np.zeros((1, 0), np.int32)
     for column, (name, rules) in enumerate(scored.items()):
-        score, seen = np.full(len(edges), rules.base, np.float32), np.full(len(edges), _NO_SIGHT, np.int32)
+        score, seen = np.full(len(edges), rules.base, np.float32), np.full(len(edges), NO_SIGHT, np.int32)
         around = _with_borrowed_names([next(things) for _ in rules.near])
         score[has_view], seen[has_view] = _look_around(spots, name, rules, around, sights)
         for rule in rules.on:
             score[next(ways)[edges]] = rule.score
         score[first[:-1][network.flags & FERRY != 0]] = 0
         scores[:, column] = np.rint(score * FULL_SCORE)
-        views.append(_runs(seen, first, edges))
+        outlook, outlooks = _with_column(outlook, outlooks, seen)
 
-    every_view = np.concatenate(views)
-    every_view = every_view[np.argsort(every_view[:, 0], kind="stable")]
     sums = np.column_stack([np.add.reduceat(column, first[:-1], dtype=np.int64) for column in scores.T])
     wordings = list(dict.fromkeys((sight.mood, sight.wording) for sight in sights))
     table = [asdict(rules.mood(name)) for name, rules in moods.items()]
@@ -64,8 +60,8 @@ def scenery_sections(extract: Extract, network: Network, user_moods: Sequence[st
         "scenery.edge_scores": np.rint(sums / np.diff(first)[:, None]).astype(np.uint8),
         "scenery.sample_first": first,
         "scenery.sample_scores": scores,
-        "scenery.view_first": firsts(np.bincount(every_view[:, 0], minlength=len(first) - 1)),
-        "scenery.views": every_view[:, 1:],
+        "scenery.sample_outlook": outlook,
+        "scenery.outlooks": outlooks,
         "scenery.sight_wordings": np.array([wordings.index((s.mood, s.wording)) for s in sights], np.int32),
         **string_sections("scenery.sight_names", (sight.name for sight in sights)),
     }
@@ -130,7 +126,7 @@ def _look_around(
 ) -> tuple[Floats, Ints]:
     """Each spot's score by the `near` rules, and the nearest named thing, as its number in `sights`."""
     score = np.full(len(spots), rules.base, np.float32)
-    seen, seen_at_m = np.full(len(spots), _NO_SIGHT, np.int32), np.full(len(spots), np.inf, np.float32)
+    seen, seen_at_m = np.full(len(spots), NO_SIGHT, np.int32), np.full(len(spots), np.inf, np.float32)
     for rule, (geometries, names) in zip(rules.near, around, strict=True):
         if not names:
             continue
@@ -151,13 +147,10 @@ def _look_around(
     return score, seen
 
 
-def _runs(seen: Ints, first: Ints, edges: Ints) -> Ints:
-    """Rows of (edge, sight, start, stop): the runs of an edge's samples that see the same thing."""
-    changes = np.ones(len(seen) + 1, bool)
-    changes[1:-1] = seen[1:] != seen[:-1]
-    changes[first] = True
-    cuts = np.flatnonzero(changes)
-    some = seen[cuts[:-1]] != _NO_SIGHT
-    start, stop = cuts[:-1][some], cuts[1:][some]
-    edge = edges[start]
-    return np.column_stack([edge, seen[start], start - first[edge], stop - first[edge]]).astype(np.int32)
+def _with_column(outlook: Ints, outlooks: Ints, seen: Ints) -> tuple[Ints, Ints]:
+    """Adds one mood's sights to the table of distinct outlooks. Its row 0 sees nothing, as most samples do."""
+    some = np.flatnonzero(seen != NO_SIGHT)
+    pairs, row = np.unique(outlook[some].astype(np.int64) << 32 | seen[some], return_inverse=True)
+    outlook[some] = len(outlooks) + row
+    before = np.column_stack([outlooks, np.full(len(outlooks), NO_SIGHT)])
+    return outlook, np.vstack([before, np.column_stack([outlooks[pairs >> 32], pairs & 0xFFFFFFFF])]).astype(np.int32)

@@ -75,7 +75,14 @@ def areas(extract: Extract, wanted: Wanted, *, mend: bool = True) -> Shapes:
 def sea(extract: Extract) -> Geometries:
     """The sea as Polygons that reach well past the streets: what lies to the right of the coastlines."""
     coast = lines(extract, lambda tags: tags.get("natural") == "coastline").geometries
-    return right_of(coast, _street_points(extract)) if len(coast) else coast
+    return right_of(coast, street_points(extract)) if len(coast) else coast
+
+
+def street_points(extract: Extract) -> Floats:
+    """The nodes of all streets and paths. Rivers, borders and ferries can run far beyond them."""
+    nodes, _ = _nodes(extract, _wanted_ways(extract, lambda tags: "highway" in tags))
+    nodes = nodes[nodes != MISSING]
+    return extract.node_xy_m[nodes] if len(nodes) else extract.node_xy_m
 
 
 def _wanted_ways(extract: Extract, wanted: Wanted) -> Ints:
@@ -86,12 +93,6 @@ def _nodes(extract: Extract, ways: Ints) -> tuple[Ints, Ints]:
     """The ways' nodes end to end, and for each the position in `ways` of its way."""
     counts = extract.way_first[ways + 1] - extract.way_first[ways]
     return extract.way_nodes[spans(extract.way_first[ways], counts)], owners(firsts(counts))
-
-
-def _street_points(extract: Extract) -> Floats:
-    nodes, _ = _nodes(extract, _wanted_ways(extract, lambda tags: "highway" in tags))
-    nodes = nodes[nodes != MISSING]
-    return extract.node_xy_m[nodes] if len(nodes) else extract.node_xy_m
 
 
 def _parts(extract: Extract, ways: Ints) -> tuple[Geometries, Ints]:
@@ -137,4 +138,4 @@ def _is_whole(extract: Extract, relation: Relation) -> bool:
 def _multipolygon(extract: Extract, outer: Sequence[int], inner: Sequence[int], tags: Tags) -> shapely.Geometry:
     outlines, _ = _parts(extract, np.array(outer, np.int64))
     holes, _ = _parts(extract, np.array(inner, np.int64))
-    return enclosed(outlines, holes, (lambda: _street_points(extract)) if tags.get("natural") == "water" else None)
+    return enclosed(outlines, holes, (lambda: street_points(extract)) if tags.get("natural") == "water" else None)

@@ -8,6 +8,8 @@ import numpy as np
 
 from riverwalk.arrays import Floats, read_only
 from riverwalk.units import duration_text, length_text
+from riverwalk.walks.explain import Explanation, Highlight, Stretch
+from riverwalk.walks.profile import Profile, profile
 from riverwalk.walks.trip import Notice, Trip, total_m, total_s
 from riverwalk.walks.warnings import warnings
 
@@ -52,6 +54,49 @@ class Walk:
     def warnings(self) -> list[Notice]:
         return warnings(self._trip)
 
+    @cached_property
+    def scenery(self) -> dict[str, float]:
+        """The share of the length that suits each mood, from 0 to 1."""
+        return self._explanation.shares() | ({"flat": self._profile.flat_share} if self._profile else {})
+
+    @cached_property
+    def highlights(self) -> list[Highlight]:
+        """The named things on the way, such as "1.8 km along La Seine"."""
+        return self._explanation.highlights()
+
+    @cached_property
+    def stretches(self) -> list[Stretch]:
+        """The parts of the line that are by water or in a park."""
+        return self._explanation.stretches()
+
+    @property
+    def ascent_m(self) -> float | None:
+        """None in a city without heights, like `descent_m`, `profile` and `heights_m`."""
+        return self._profile.ascent_m if self._profile else None
+
+    @property
+    def descent_m(self) -> float | None:
+        return self._profile.descent_m if self._profile else None
+
+    @property
+    def profile(self) -> Floats | None:
+        """Rows of (distance from the start, height), in metres."""
+        return self._profile.points if self._profile else None
+
+    @cached_property
+    def heights_m(self) -> Floats | None:
+        """The height at each of `coordinates`."""
+        return self._profile.heights_m(self._trip.legs) if self._profile else None
+
+    @cached_property
+    def _explanation(self) -> Explanation:
+        return Explanation(self._trip)
+
+    @cached_property
+    def _profile(self) -> Profile | None:
+        city = self._trip.city
+        return profile(city.streets, city.heights, self._trip.legs) if city.heights else None
+
     def to_dict(self) -> dict[str, Any]:
         """The attributes as plain JSON values, under the same names."""
         return {
@@ -61,6 +106,12 @@ class Walk:
             "extra_m": self.extra_m,
             "coordinates": self.coordinates.tolist(),
             "stops": [vars(stop).copy() for stop in self.stops],
+            "scenery": dict(self.scenery),
+            "highlights": [vars(highlight).copy() for highlight in self.highlights],
+            "stretches": [{"mood": each.mood, "coordinates": each.coordinates.tolist()} for each in self.stretches],
+            "ascent_m": self.ascent_m,
+            "descent_m": self.descent_m,
+            "profile": None if self.profile is None else self.profile.tolist(),
             "warnings": [vars(warning).copy() for warning in self.warnings],
         }
 

@@ -2,23 +2,28 @@
 
 from riverwalk.city.flags import AVOID, FERRY, PRIVATE, STEEP
 from riverwalk.units import length_text
+from riverwalk.walks.stops import Snap
 from riverwalk.walks.trip import Notice, Trip
 
 FAR_FROM_WAY_M = 100.0
 
 
-def warnings(trip: Trip) -> list[Notice]:
-    found = [*trip.notes]
-    for number, stop in enumerate(trip.stops):
-        if number and stop is trip.stops[0]:  # a loop ends where it starts
+def stop_warnings(stops: list[Snap]) -> list[Notice]:
+    found = []
+    for number, stop in enumerate(stops):
+        if number and stop is stops[0]:  # a loop ends where it starts
             continue
         if stop.point.note:
             found.append(Notice("place", stop.point.note))
         if stop.snap_m > FAR_FROM_WAY_M:
-            which = "The start" if not number else "The end" if stop is trip.stops[-1] else f"Stop {number + 1}"
+            which = "The start" if not number else "The end" if stop is stops[-1] else f"Stop {number + 1}"
             gap = f"{length_text(stop.snap_m)} from the nearest usable way"
             found.append(Notice("snap", f"{which} is {gap}. The walk leaves that gap out."))
-    flags = 0
+    return found
+
+
+def warnings(trip: Trip) -> list[Notice]:
+    found, flags = [*trip.notes, *stop_warnings(trip.stops)], 0
     for leg in trip.legs:
         flags |= leg.flags
     if flags & PRIVATE:

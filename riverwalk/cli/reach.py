@@ -1,0 +1,37 @@
+"""`riverwalk reach`: what lies within some minutes' walk."""
+
+import json
+import re
+from pathlib import Path
+
+import click
+
+from riverwalk.cli.options import Parsed, travel_options
+from riverwalk.cli.output import format_options, write
+from riverwalk.text import printable
+from riverwalk.units import parse_minutes
+from riverwalk.walks.options import Options
+
+
+def _parse_times(text: str) -> list[float]:
+    return [parse_minutes(part) for part in re.split("[,;]", text) if part.strip()]
+
+
+@click.command("reach")
+@click.argument("city")
+@click.argument("start")
+@click.option(
+    "--minutes", type=Parsed("list", _parse_times), default="5,10,15", show_default=True, help="One polygon for each."
+)
+@travel_options()
+@format_options("geojson", "html")
+def command(city: str, start: str, minutes: list[float], options: Options, form: str, output: Path | None) -> None:
+    """Show what lies within some minutes' walk of START, a name or lat,lon."""
+    from riverwalk import library
+    from riverwalk.walks.reach import reach
+
+    city_map = library.load(city)
+    collection = reach(city_map, start, minutes, options)
+    for warning in collection["warnings"]:
+        click.echo(printable(warning["message"]), err=True)
+    write(json.dumps(collection), output)

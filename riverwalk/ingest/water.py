@@ -1,0 +1,26 @@
+"""Keeps the shapes of the water, which a reach must not spill over."""
+
+import numpy as np
+import shapely
+
+from riverwalk.arrays import firsts
+from riverwalk.city.file import Sections, bytes_section
+from riverwalk.ingest import shapes
+from riverwalk.ingest.extract import Extract
+from riverwalk.ingest.mood_rules import Matcher, all_moods
+
+_TOLERANCE_M = 1.0
+
+
+def water_sections(extract: Extract) -> Sections:
+    """Water is what the riverside mood takes for it, ponds included."""
+    rules = all_moods(())["riverside"].near
+    areas = shapes.areas(extract, Matcher([rule for rule in rules if rule.takes("area")]))
+    lines = shapes.lines(extract, Matcher([rule for rule in rules if rule.takes("line")]))
+    water = shapely.simplify(np.concatenate([areas.geometries, lines.geometries, shapes.sea(extract)]), _TOLERANCE_M)
+    encoded = shapely.to_wkb(water)
+    return {
+        "water.wkb": bytes_section(b"".join(encoded)),
+        "water.first": firsts(np.array([len(shape) for shape in encoded], np.int32)),
+        "water.bounds_m": shapely.bounds(water).reshape(-1, 4),
+    }
