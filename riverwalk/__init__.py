@@ -1,11 +1,16 @@
 """The most beautiful walk that fits the time you have."""
 
+from typing import TYPE_CHECKING
+
 from riverwalk.adapters.graph import Graph, dijkstra
 from riverwalk.api import City, ingest, open_city  # loads the package `ingest` first, so the function keeps the name
 from riverwalk.errors import InputError, NoRouteError, PlaceError, RiverwalkError
 from riverwalk.maze.grid import Grid
 from riverwalk.search.indexed_heap import IndexedHeap
 from riverwalk.walks.walk import Walk
+
+if TYPE_CHECKING:
+    from riverwalk.web.app import create_app
 
 __version__ = "1.0.0"
 
@@ -19,7 +24,17 @@ __all__ = [
     "PlaceError",
     "RiverwalkError",
     "Walk",
+    "create_app",
     "dijkstra",
     "ingest",
     "open_city",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Flask loads only for those who serve."""
+    if name == "create_app":
+        from riverwalk.web.app import create_app
+
+        return create_app
+    raise AttributeError(f"module 'riverwalk' has no attribute {name!r}")

@@ -6,10 +6,16 @@ searches release the GIL, so single walks pass by however full the queue is.
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from riverwalk import limits
 from riverwalk.web.errors import RequestError
+
+# Up to these, a request is light, and skips the queue.
+LIGHT_STOPS = 10
+LIGHT_LOOP_M = 10_000
+LIGHT_REACH_M = 3_000  # all its times together
+LIGHT_CELLS = 100
 
 _admitted = threading.BoundedSemaphore(limits.MAX_HEAVY_REQUESTS)
 _running = threading.Lock()
@@ -26,3 +32,7 @@ def heavy() -> Iterator[None]:
             yield
     finally:
         _admitted.release()
+
+
+def queued(is_heavy: bool) -> AbstractContextManager[None]:
+    return heavy() if is_heavy else nullcontext()

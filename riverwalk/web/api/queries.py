@@ -17,6 +17,7 @@ from riverwalk.walks.options import (
 _PLACE = "`lat,lon` or a name"
 _NAME = Meta(min_length=1, max_length=limits.MAX_NAME_CHARACTERS)
 _PLACES = Meta(min_length=1, max_length=limits.MAX_REQUEST_PLACES)
+_BANDS = Meta(min_length=1, max_length=limits.MAX_REACH_BANDS)
 _VIA = Meta(max_length=limits.MAX_STOPS - 2, description=f"Places to pass, in order: each is {_PLACE}.")
 _MOOD = Meta(description="One of the city's moods, or a blend such as `riverside=2,parks=1`.", examples=["riverside"])
 
@@ -35,6 +36,7 @@ def _ranged(name: str, kind: type = float, *examples: Any) -> Meta:
 Name = Annotated[str, _NAME]
 Place = Name | tuple[Annotated[float, Meta(ge=-90, le=90)], Annotated[float, Meta(ge=-180, le=180)]]
 Start = Annotated[Name, _about(f"The start: {_PLACE}.", "43.7311,7.4197")]
+ReachMinutes = Annotated[float, Meta(gt=0, le=limits.MAX_REACH_MINUTES)]
 MaxMinutes = Annotated[float, _ranged("max_minutes")] | None
 
 
@@ -82,7 +84,7 @@ class LoopQuery(TravelQuery, kw_only=True):
 
 class ReachQuery(TravelQuery, kw_only=True):
     start: Start = field(name="from")
-    minutes: Annotated[list[float], Meta(min_length=1), _about("The times to draw, such as `5,10,15`.")] = field(
+    minutes: Annotated[list[ReachMinutes], _BANDS, _about("The times to draw, such as `5,10,15`.")] = field(
         default_factory=lambda: [5.0, 10.0, 15.0]
     )
 

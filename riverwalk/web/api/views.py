@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
+import msgspec
 from flask import Blueprint
 
 from riverwalk.api import City
@@ -11,6 +12,7 @@ from riverwalk.web.api import queries, replies
 from riverwalk.web.api.parsing import requested
 from riverwalk.web.cities import served_cities
 from riverwalk.web.errors import json_reply
+from riverwalk.web.heavy import LIGHT_LOOP_M, LIGHT_REACH_M, LIGHT_STOPS, queued
 
 _View = TypeVar("_View", bound=Callable[[Any], Any])
 
@@ -47,7 +49,43 @@ def _endpoint(reply: type, *methods: str) -> Callable[[_View], _View]:
 def route(query: queries.RouteQuery) -> Any:
     """The best walk in a mood that is at most `detour` longer than the shortest, or that fits `max_minutes`."""
     city = _city(query, [query.start, *query.via, query.end])
-    return city.route(query.start, query.end, via=query.via, **query.keywords()).to_dict()
+    with queued(len(query.via) + 2 > LIGHT_STOPS):
+        return city.route(query.start, query.end, via=query.via, **query.keywords()).to_dict()
+
+
+@_endpoint(replies.Walks)
+def alternatives(query: queries.AlternativesQuery) -> Any:
+    """`route`'s walk, then others within the same budget. A walk with `via` has no others."""
+    if query.via:
+        return {"walks": [route(query)]}
+    walks = _city(query, [query.start, query.end]).alternatives(
+        query.start, query.end, count=query.count, **query.keywords()
+    )
+    return {"walks": [walk.to_dict() for walk in walks]}
+
+
+@_endpoint(replies.Walk)
+def loop(query: queries.LoopQuery) -> Any:
+    """A round walk of `length_m`, or of `minutes`: give one of the two."""
+    city, size = _city(query, [query.start, *query.via]), {"length_m": query.length_m, "minutes": query.minutes}
+    length_m = query.length_m or _walked_m(query, query.minutes or 0)
+    with queued(length_m > LIGHT_LOOP_M or len(query.via) + 2 > LIGHT_STOPS):
+        return city.loop(query.start, via=query.via, seed=query.seed, **size, **query.keywords()).to_dict()
+
+
+@_endpoint(replies.Reach)
+def reach(query: queries.ReachQuery) -> Any:
+    """What lies within each time's walk, as nested polygons."""
+    city = _city(query, [query.start])
+    with queued(_walked_m(query, sum(query.minutes)) > LIGHT_REACH_M):
+        return city.reach(query.start, minutes=query.minutes, **query.keywords())
+
+
+@_endpoint(replies.Places)
+def search(query: queries.SearchQuery) -> Any:
+    """Places by name, for suggestions as a person types."""
+    found = _city(query).search(query.q, limit=query.limit)
+    return {"places": [msgspec.convert(place, replies.Place, from_attributes=True) for place in found]}
 
 
 @_endpoint(replies.Cities)
@@ -57,7 +95,7 @@ def cities(query: queries.Query) -> Any:
         replies.City(
             city.name,
             city.bounds,
-            "heights.effort_m" in city.file,
+            city.heights is not None,
             [replies.Mood(mood.name, mood.label, mood.description) for mood in city.scenery.moods.values()],
         )
         for city in served_cities().all()
@@ -68,6 +106,10 @@ def cities(query: queries.Query) -> Any:
 def _city(query: queries.CityQuery, places: Sequence[queries.Place] = ()) -> City:
     points = [] if query.city else list(filter(None, map(_coordinates, places)))
     return City(served_cities().holding(points) if points else served_cities().get(query.city))
+
+
+def _walked_m(query: queries.TravelQuery, minutes: float) -> float:
+    return minutes / 60 * query.speed_kmh * 1000
 
 
 def _coordinates(place: queries.Place) -> tuple[float, float] | None:
