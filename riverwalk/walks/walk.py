@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from riverwalk.walks.explain import Explanation, Highlight, Stretch
 from riverwalk.walks.profile import Profile, profile
 from riverwalk.walks.trip import Notice, Trip, total_m, total_s
 from riverwalk.walks.warnings import warnings
+
+if TYPE_CHECKING:
+    import folium
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,15 @@ class Walk:
             "profile": None if self.profile is None else self.profile.tolist(),
             "warnings": [vars(warning).copy() for warning in self.warnings],
         }
+
+    def to_folium(self) -> "folium.Map":
+        """The walk over the city's own base map. It needs no network."""
+        from riverwalk.render.folium_map import walk_map
+
+        return walk_map(self)
+
+    def _repr_html_(self) -> str:
+        return self.to_folium()._repr_html_()
 
     def __repr__(self) -> str:
         return f"<Walk of {length_text(self.length_m)}, {duration_text(self.duration_s)}>"

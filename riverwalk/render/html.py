@@ -1,0 +1,51 @@
+"""A walk or a reach as one HTML file that needs nothing else: the map, its tiles, the summary and the directions."""
+
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from riverwalk.city.map import CityMap
+from riverwalk.render import assets
+from riverwalk.render.folium_map import page_map
+from riverwalk.render.scene import Scene, reach_scene, walk_scene
+from riverwalk.resources import resource_folder
+from riverwalk.text import printable
+from riverwalk.units import duration_text, length_text
+from riverwalk.walks.walk import Walk
+
+_TILE_BYTES = 4_000_000  # small enough to send by mail
+
+
+def walk_html(walk: Walk, *, miles: bool = False) -> str:
+    city, scene = walk._trip.city, walk_scene(walk, _TILE_BYTES)
+    start, end = walk.stops[0].name, walk.stops[-1].name
+    if scene["isLoop"]:
+        title = f"A loop from {start}" if start else f"A loop in {city.name}"
+    else:
+        title = f"{start} to {end}" if start and end else f"A walk in {city.name}"
+    return _page(title, scene, miles)
+
+
+def reach_html(city: CityMap, collection: dict[str, Any], *, miles: bool = False) -> str:
+    """`collection` is what `reach` gives."""
+    start = collection["start"]["name"]
+    title = f"Within reach of {start}" if start else f"Within reach in {city.name}"
+    return _page(title, reach_scene(city, collection, _TILE_BYTES), miles)
+
+
+def _page(title: str, scene: Scene, miles: bool) -> str:
+    return _template().render(
+        title=printable(title),
+        walk=scene.get("walk"),
+        scene=assets.script_json(scene | {"miles": miles}),
+        map=page_map(),
+        logo=assets.image_url(resource_folder("templates") / "static" / "logo.svg"),
+    )
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(resource_folder("templates")), autoescape=True)
+    environment.filters.update(length_text=length_text, duration_text=duration_text, printable=printable)
+    return environment.get_template("saved.html", globals={"assets": assets})

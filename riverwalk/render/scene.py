@@ -1,0 +1,87 @@
+"""What the map's scripts draw: a walk or a reach, and for a map with no server, the tiles around it."""
+
+import base64
+from typing import Any
+
+import numpy as np
+import shapely
+
+from riverwalk.arrays import Floats
+from riverwalk.city.basemap import DEEPEST_ZOOM, to_pixels
+from riverwalk.city.map import CityMap
+from riverwalk.render.tiles import DETAIL_ZOOM, Tile, cut, tiles_around
+from riverwalk.walks.walk import Walk
+
+Scene = dict[str, Any]
+
+_PHONE_PX, _SCREEN_PX = 300, 1000  # the room for a walk when all of it is in view
+_BESIDE_PX = 400  # how much is kept to each side of a walk, at zooms that show only a part of it
+_MOST_TILES = 400  # of one zoom
+
+
+def shortest_beside(walk: Walk) -> dict[str, Any] | None:
+    """What to compare a walk with: the shortest between the same stops, unless this is it."""
+    shortest = Walk(walk._trip._replace(legs=walk._trip.shortest_legs))
+    if np.array_equal(shortest.coordinates, walk.coordinates):
+        return None
+    figures = {name: getattr(shortest, name) for name in ("duration_s", "scenery", "ascent_m")}
+    return figures | {"coordinates": shortest.coordinates.tolist()}
+
+
+def walk_scene(walk: Walk, tile_bytes: int) -> Scene:
+    trip = walk._trip
+    return _scene(trip.city, walk.coordinates, tile_bytes, filled=False) | {
+        "walk": walk.to_dict(),
+        "shortest": shortest_beside(walk),
+        "mood": trip.options.mood if isinstance(trip.options.mood, str) else "",
+        "isLoop": trip.stops[0].spot == trip.stops[-1].spot and walk.length_m > 0,
+    }
+
+
+def reach_scene(city: CityMap, collection: dict[str, Any], tile_bytes: int) -> Scene:
+    outline = shapely.get_coordinates(shapely.geometry.shape(collection["features"][-1]["geometry"]))
+    points = np.vstack([[collection["start"]["lat"], collection["start"]["lon"]], outline[:, ::-1]])
+    return _scene(city, points, tile_bytes, filled=True) | {"reach": collection}
+
+
+def _scene(city: CityMap, latlon: Floats, tile_bytes: int, *, filled: bool) -> Scene:
+    latlon = np.column_stack([latlon[:, 0], latlon[:, 1] - 360 * np.round((latlon[:, 1] - city.plane.lon) / 360)])
+    return {
+        "bounds": [latlon.min(axis=0).tolist(), latlon.max(axis=0).tolist()],
+        "middleLon": city.plane.lon,
+        "moods": {mood.name: mood.label for mood in city.scenery.moods.values()},
+        "tiles": _packed(city, to_pixels(latlon), tile_bytes, filled),
+    }
+
+
+def _packed(city: CityMap, pixels: Floats, most_bytes: int, filled: bool) -> dict[str, str]:
+    """The zooms that show the whole, and then as many deeper ones as fit. The deepest is enlarged for the rest."""
+    across = max(float(np.ptp(pixels, axis=0).max()), 1.0)
+    first, whole = (int(DEEPEST_ZOOM - np.log2(across / room_px)) for room_px in (_PHONE_PX, _SCREEN_PX))
+    first, whole = (int(np.clip(zoom, 0, DETAIL_ZOOM)) for zoom in (first - 1, whole))
+    middle = (pixels.min(axis=0) + pixels.max(axis=0)) / 2
+    shape = shapely.linestrings(np.vstack([pixels, pixels[-1:]]))
+    packed: dict[str, str] = {}
+    for zoom in range(first, DETAIL_ZOOM + 1):
+        if zoom <= whole:
+            tiles = tiles_around(middle[None], zoom, _SCREEN_PX)
+        else:
+            tiles = tiles_around(_spread(shape, Tile(zoom, 0, 0).side, filled), zoom, _BESIDE_PX)
+        if len(tiles) > _MOST_TILES:
+            break
+        layer = {"/".join(map(str, tile)): base64.b64encode(cut(city.basemap, tile)).decode() for tile in sorted(tiles)}
+        if zoom > whole and sum(map(len, (packed | layer).values())) > most_bytes:
+            break
+        packed |= layer
+    return packed
+
+
+def _spread(line: shapely.LineString, step: float, filled: bool) -> Floats:
+    """Points at most a step apart, along the line or all over its box."""
+    if not filled:
+        return np.asarray(shapely.get_coordinates(shapely.segmentize(line, step) if line.length else line))
+    left, top, right, bottom = line.bounds
+    xs, ys = np.meshgrid(
+        np.append(np.arange(left, right, step), right), np.append(np.arange(top, bottom, step), bottom)
+    )
+    return np.column_stack([xs.ravel(), ys.ravel()])

@@ -1,0 +1,21 @@
+// The saved file's page.
+
+import { byId } from "../dom.js";
+import { showEmbedded } from "../map/embedded.js";
+import { preparePrinting } from "../map/paper.js";
+import { directionsOf } from "./directions.js";
+import { reachSummary, walkSummary } from "./summary.js";
+import { offerUnits } from "./units.js";
+
+export function showSaved(map, scene) {
+  const overlay = showEmbedded(map, scene);
+  const printing = preparePrinting(overlay);
+  function report() {
+    byId("summary").replaceChildren(...(scene.walk ? walkSummary(scene.walk, { ...scene, overlay }) : reachSummary(scene.reach)));
+    if (scene.walk) byId("directions").replaceChildren(...directionsOf(scene.walk, overlay));
+  }
+  offerUnits(map, scene.miles, report);
+  report();
+  printing.readySoon();
+  byId("print").addEventListener("click", () => printing.ready().then(() => print()));
+}

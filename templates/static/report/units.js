@@ -1,0 +1,53 @@
+// Lengths and times in words, in kilometres or in miles.
+
+export const MILE_M = 1609.344;
+const FOOT_M = 0.3048;
+const METRIC_LENGTH = /\b(\d[\d,]*(?:\.\d+)?) (km|m)\b/g;
+
+export const units = { miles: false };
+
+const number = (value, digits = 0) => value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+const signposted = (value) => number(value >= 20 ? Math.round(value / 10) * 10 : value);
+
+export function lengthText(metres) {
+  if (units.miles) return metres >= 0.19 * MILE_M ? `${number(metres / MILE_M, 1)} mi` : `${signposted(metres / FOOT_M)} ft`;
+  return metres >= 995 ? `${number(metres / 1000, 1)} km` : `${signposted(metres)} m`;
+}
+
+export function heightText(metres) {
+  return units.miles ? `${number(Math.round(metres / FOOT_M) || 0)} ft` : `${number(Math.round(metres) || 0)} m`;
+}
+
+export const speedText = (kmh) => (units.miles ? `${number((kmh * 1000) / MILE_M, 1)} mph` : `${number(kmh, 1)} km/h`);
+
+export function timeText(seconds) {
+  const total = Math.max(Math.round(seconds / 60), seconds > 0 ? 1 : 0);
+  const [hours, minutes] = [Math.floor(total / 60), total % 60];
+  if (!hours) return `${minutes} min`;
+  return minutes ? `${hours} h ${String(minutes).padStart(2, "0")} min` : `${hours} h`;
+}
+
+export const shareText = (share) => `${Math.round(share * 100)}%`;
+
+/** One of the server's sentences, with its lengths in the chosen units. What it quotes stays as it is. */
+export function inUnits(sentence) {
+  if (!units.miles) return sentence;
+  const converted = (_, amount, unit) => lengthText(Number(amount.replaceAll(",", "")) * (unit === "km" ? 1000 : 1));
+  return sentence.split(/(“[^”]*”)/).map((part, index) => (index % 2 ? part : part.replace(METRIC_LENGTH, converted))).join("");
+}
+
+/** Wires templates/units.html, and keeps a scale on the map in step with it. */
+export function offerUnits(map, miles, onChange) {
+  let scale = null;
+  function choose(wanted) {
+    units.miles = wanted;
+    document.querySelector(`#units [value=${wanted ? "mi" : "km"}]`).checked = true;
+    scale?.remove();
+    scale = L.control.scale({ metric: !wanted, imperial: wanted }).addTo(map);
+  }
+  choose(miles);
+  document.getElementById("units").addEventListener("change", ({ target }) => {
+    choose(target.value === "mi");
+    onChange();
+  });
+}
