@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from riverwalk import library
 from riverwalk.city.map import CityMap
+from riverwalk.city.places import Place
 from riverwalk.errors import InputError
 from riverwalk.limits import MAX_ALTERNATIVES
 from riverwalk.walks.alternatives import alternatives
@@ -116,6 +117,14 @@ class City:
 
         options = Options(step_free=step_free, ferries=ferries, at=at, speed_kmh=speed_kmh, max_snap_m=max_snap_m)
         return reach(self._map, start, minutes, options)
+
+    def search(self, text: str, *, limit: int = 5) -> list[Place]:
+        """The places with a name or an address like this, best first. The last word may be unfinished."""
+        return self._map.places.search(text, limit)
+
+    def places(self, /, **tags: str | Iterable[str] | bool) -> list[Place]:
+        """The points of interest with all these tags, named or not. A value may be a list, or True for any."""
+        return self._map.places.with_tags(**tags)
 
     def to_networkx(self) -> "networkx.MultiDiGraph":
         """The public ways, laid out as OSMnx does. The shortest walk is the path of least `cost`."""

@@ -6,6 +6,8 @@ from riverwalk.city.access import AccessRules
 from riverwalk.city.basemap import BaseMap
 from riverwalk.city.file import CityFile
 from riverwalk.city.heights import Heights
+from riverwalk.city.labels import Labels
+from riverwalk.city.places import Places
 from riverwalk.city.scenery import Scenery
 from riverwalk.city.snap import EdgeTree
 from riverwalk.city.streets import Roads, Streets, read_roads, read_streets
@@ -46,6 +48,14 @@ class CityMap:
     @cached_property
     def basemap(self) -> BaseMap:
         return BaseMap(self.file)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(self.file)
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(self.file)
 
     @cached_property
     def scenery(self) -> Scenery:

@@ -11,7 +11,9 @@ from riverwalk.ingest import RULES_VERSION, Progress
 from riverwalk.ingest.basemap import basemap_sections
 from riverwalk.ingest.extract import MISSING
 from riverwalk.ingest.heights import height_sections
+from riverwalk.ingest.labels import label_sections
 from riverwalk.ingest.network import Network
+from riverwalk.ingest.places import place_sections
 from riverwalk.ingest.rasters import HeightGrid
 from riverwalk.ingest.routing import routing_sections
 from riverwalk.ingest.scenery import scenery_sections
@@ -33,6 +35,8 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
     # In order: a stage may use the sections of those above it.
     stages: dict[str, Callable[[], Sections]] = {
         "Scoring the scenery": lambda: scenery_sections(extract, network, source.moods),
+        "Naming the ways": lambda: label_sections(extract, network),
+        "Listing the places": lambda: place_sections(extract, network),
         "Drawing the map": lambda: basemap_sections(extract),
         "Tracing the water": lambda: water_sections(extract),
         "Measuring the slopes": lambda: height_sections(network, HeightGrid(*source.heights)) if source.heights else {},

@@ -29,6 +29,8 @@ def street_network(city: CityMap) -> nx.MultiDiGraph:
     for dart, cost in zip(roads.dart.tolist(), roads.graph.weight.tolist(), strict=True):
         if is_open[dart]:
             edge = dart >> 1
+            tags = {"name": city.labels.name(edge), "highway": city.labels.highway(edge)}
+            tags |= {tag: "yes" for tag, flag in (("bridge", BRIDGE), ("tunnel", TUNNEL)) if streets.flags[edge] & flag}
             graph.add_edge(
                 tails[dart],
                 tails[dart ^ 1],
@@ -38,6 +40,6 @@ def street_network(city: CityMap) -> nx.MultiDiGraph:
                 oneway=not is_open[dart ^ 1],
                 reversed=bool(dart & 1),
                 geometry=lines_by_dart[dart],
-                **{tag: "yes" for tag, flag in (("bridge", BRIDGE), ("tunnel", TUNNEL)) if streets.flags[edge] & flag},
+                **{tag: value for tag, value in tags.items() if value},
             )
     return graph

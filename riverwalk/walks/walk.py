@@ -8,6 +8,7 @@ import numpy as np
 
 from riverwalk.arrays import Floats, read_only
 from riverwalk.units import duration_text, length_text
+from riverwalk.walks.directions import Step, steps_by_leg
 from riverwalk.walks.explain import Explanation, Highlight, Stretch
 from riverwalk.walks.profile import Profile, profile
 from riverwalk.walks.trip import Notice, Trip, total_m, total_s
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Stop:
-    """Where a walk starts, stops or ends: on a way, `snap_m` from the place that was asked for."""
+    """Where a walk starts, stops or ends: on a way, `snap_m` from the place that was asked for.
+
+    `name` is that place's or, if it was given as coordinates, the way's.
+    """
 
     name: str
     lat: float
@@ -50,8 +54,14 @@ class Walk:
         trip = self._trip
         points = [self.coordinates[0].tolist(), *(leg.coordinates[-1].tolist() for leg in trip.legs)]
         return [
-            Stop(stop.point.name, lat, lon, stop.snap_m) for stop, (lat, lon) in zip(trip.stops, points, strict=True)
+            Stop(stop.point.name or trip.city.labels.name(stop.spot.edge), lat, lon, stop.snap_m)
+            for stop, (lat, lon) in zip(trip.stops, points, strict=True)
         ]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The directions. Each leg ends with an "Arrive…" of no length."""
+        return [step for steps in steps_by_leg(self._trip) for step in steps]
 
     @cached_property
     def warnings(self) -> list[Notice]:
@@ -115,6 +125,7 @@ class Walk:
             "ascent_m": self.ascent_m,
             "descent_m": self.descent_m,
             "profile": None if self.profile is None else self.profile.tolist(),
+            "steps": [vars(step).copy() for step in self.steps],
             "warnings": [vars(warning).copy() for warning in self.warnings],
         }
 
@@ -126,6 +137,19 @@ class Walk:
 
     def _repr_html_(self) -> str:
         return self.to_folium()._repr_html_()
+
+    def to_gpx(self) -> str:
+        """A GPX 1.1 document, with heights where the city has them."""
+        from riverwalk.render.gpx import walk_gpx
+
+        return walk_gpx(self)
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """A GeoJSON Feature, as shapely and GeoPandas take it."""
+        from riverwalk.render.geojson import walk_feature
+
+        return walk_feature(self)
 
     def __repr__(self) -> str:
         return f"<Walk of {length_text(self.length_m)}, {duration_text(self.duration_s)}>"

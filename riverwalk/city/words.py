@@ -1,0 +1,94 @@
+"""Names as words: how spelling is evened out, and which words say little about a place."""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+
+_WORD = re.compile(r"[a-z]+|[0-9]+")
+_POSSESSIVE = re.compile(r"(?<=[a-z])'(?=s\b)")
+_NEEDLESS_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# People leave these out, or put in the wrong one.
+LINKS = _set("""
+    the of and at on   le la les l de du des d au aux et   il lo i gli di del dello della dell dei degli delle da e
+    el los las y do dos das   der die den dem am an im zum zur und   het van
+""")
+SQUARES = _set("square plaza place piazza piazzale piazzetta largo platz plein praca placa plac namesti torg pjazza")
+BRIDGES = _set("bridge footbridge viaduct pont passerelle ponte puente passerella cavalcavia brucke steg brug most bro")
+# These say what a place is, not which one.
+GENERIC = (SQUARES | BRIDGES) | _set("""
+    street road avenue lane way drive court walk park garden gardens station museum church hotel cafe restaurant
+    rue boulevard quai allee impasse passage chemin route cour jardin parc gare musee eglise saint sainte st
+    via viale corso vicolo strada parco giardino giardini stazione museo chiesa san santa
+    strasse gasse weg bahnhof kirche sankt   calle avenida paseo rua parque straat triq ulica
+""")
+
+_ABBREVIATIONS = {
+    "st": "street saint sankt",
+    "ste": "sainte",
+    "s": "san santa santo sant south",
+    "n": "north",
+    "e": "east",
+    "w": "west",
+    "rd": "road",
+    "av": "avenue avenida",
+    "ave": "avenue",
+    "avda": "avenida",
+    "bd": "boulevard",
+    "blvd": "boulevard",
+    "ln": "lane",
+    "dr": "drive doctor docteur doktor",
+    "ct": "court",
+    "sq": "square",
+    "pl": "place plaza platz",
+    "pza": "piazza plaza",
+    "gdns": "gardens",
+    "mt": "mount mont",
+    "str": "strasse",
+    "r": "rue rua",
+    "ul": "ulica ulitsa",
+    "hbf": "hauptbahnhof",
+}
+_PAIRS = [(short, full) for short, fulls in _ABBREVIATIONS.items() for full in fulls.split()]
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case ASCII words, from any script. "12a" is two words and "James's" is one."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKC", text).casefold()
+        text = anyascii(letters)
+    return _WORD.findall(_POSSESSIVE.sub("", text.lower()))
+
+
+def key_of(words: list[str]) -> str:
+    """A whole name without its spaces, which people disagree on. Numbers stay apart."""
+    return _NEEDLESS_SPACE.sub("", " ".join(words))
+
+
+def same_words(word: str) -> set[str]:
+    """A word with its abbreviations, or an abbreviation with what it may stand for."""
+    others = {full if word == short else short for short, full in _PAIRS if word in (short, full)}
+    return {word, word + "asse", *others} if word.endswith("str") else {word, *others}
+
+
+def weight_of(word: str) -> float:
+    """How much a word does to single out a place."""
+    return 0.05 if word in LINKS else 0.3 if word in GENERIC else 1.0
+
+
+def is_called(name: str, nouns: frozenset[str]) -> bool:
+    """Whether a name says that it is one of these: "Pont Neuf" and "Karlsbrücke" do, "Rue du Pont Neuf" doesn't."""
+    words = words_of(name)
+    if not words or words[-1] == "place":  # an English "Place" is a street
+        return False
+    if words[0] in GENERIC and len(words) > 2:
+        return words[0] in nouns
+    if words[-1] in GENERIC:
+        return words[-1] in nouns
+    return words[0] in nouns or any(words[-1].endswith(noun) for noun in nouns if len(noun) > 4)

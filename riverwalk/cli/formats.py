@@ -1,0 +1,39 @@
+"""The five formats in which `route` and `loop` write a walk."""
+
+import json
+from pathlib import Path
+
+import click
+
+from riverwalk.cli.output import format_options, write
+from riverwalk.render.geojson import walk_feature
+from riverwalk.render.gpx import walk_gpx
+from riverwalk.render.text import walk_text
+from riverwalk.text import printable
+from riverwalk.walks.walk import Walk
+
+
+def _html(walk: Walk) -> str:
+    from riverwalk.render.html import walk_html
+
+    return walk_html(walk)
+
+
+_FORMATS = {
+    "text": walk_text,
+    "json": lambda walk: json.dumps(walk.to_dict(), allow_nan=False),
+    "geojson": lambda walk: json.dumps(walk_feature(walk), allow_nan=False),
+    "gpx": walk_gpx,
+    "html": _html,
+}
+
+walk_format_options = format_options(*_FORMATS)
+via_option = click.option("--via", multiple=True, metavar="PLACE", help="A stop on the way. Repeatable.")
+
+
+def write_walk(walk: Walk, form: str, output: Path | None) -> None:
+    """Warnings also go to standard error, unless the text that holds them is on standard output."""
+    write(_FORMATS[form](walk), output)
+    if form != "text" or output:
+        for warning in walk.warnings:
+            click.echo(f"Note: {printable(warning.message)}", err=True)
