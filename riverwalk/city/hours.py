@@ -1,6 +1,6 @@
 """When gates, ways and parks are closed. An edge has a schedule: the timetables that must all be open to pass it."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 from zoneinfo import ZoneInfo
@@ -49,6 +49,7 @@ class Hours:
             tuple(Timetable(subject, usual, tuple(Rule(*rule) for rule in rules)) for subject, usual, rules in schedule)
             for schedule in stored["schedules"]
         ]
+        self.schedule_of = file.array("streets.schedule")  # by edge
         self._parsed: dict[str, OpeningHours] = {}
         self._closed = lru_cache(_CACHED_MINUTES)(self._all_closed)
 
@@ -61,6 +62,10 @@ class Hours:
     def local(self, at: datetime) -> datetime:
         """What the city's clocks show at that time."""
         return at if at.tzinfo is None else at.astimezone(self.zone).replace(tzinfo=None)
+
+    def later(self, local: datetime, seconds: float) -> datetime:
+        """What the clocks show some seconds on, also on the night that they change."""
+        return self.local(local.replace(tzinfo=self.zone).astimezone(UTC) + timedelta(seconds=seconds))
 
     def closed(self, at: datetime) -> Bools:
         """Whether each schedule is closed."""

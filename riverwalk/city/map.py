@@ -6,6 +6,7 @@ from riverwalk.city.access import AccessRules
 from riverwalk.city.basemap import BaseMap
 from riverwalk.city.file import CityFile
 from riverwalk.city.heights import Heights
+from riverwalk.city.hours import Hours
 from riverwalk.city.labels import Labels
 from riverwalk.city.places import Places
 from riverwalk.city.scenery import Scenery
@@ -44,6 +45,10 @@ class CityMap:
     def access(self) -> AccessRules:
         """Call it with step_free, ferries and at."""
         return AccessRules(self)
+
+    @cached_property
+    def hours(self) -> Hours:
+        return Hours(self.file)
 
     @cached_property
     def basemap(self) -> BaseMap:

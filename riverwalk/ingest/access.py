@@ -10,66 +10,66 @@ from riverwalk.ingest.permission import Access, permission, stated
 from riverwalk.ingest.tags import height_m, is_indoors, is_set, is_underground, value, values
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # Ways
-STREETS = _words(
+STREETS = words(
     "trunk trunk_link primary primary_link secondary secondary_link tertiary tertiary_link "
     "unclassified residential living_street road"
 )
 OPEN_WAYS = {
     "highway": STREETS
-    | _words("footway pedestrian path steps corridor elevator platform track service cycleway bridleway crossing"),
-    "railway": _words("platform"),
-    "public_transport": _words("platform"),
-    "man_made": _words("pier"),
-    "route": _words("ferry"),
+    | words("footway pedestrian path steps corridor elevator platform track service cycleway bridleway crossing"),
+    "railway": words("platform"),
+    "public_transport": words("platform"),
+    "man_made": words("pier"),
+    "route": words("ferry"),
 }
 OPEN_WITH_A_FOOT_TAG = {  # and any highway that is in no other table
-    "waterway": _words("lock_gate dam weir"),
-    "man_made": _words("breakwater groyne dyke embankment"),
-    "leisure": _words("track slipway"),
+    "waterway": words("lock_gate dam weir"),
+    "man_made": words("breakwater groyne dyke embankment"),
+    "leisure": words("track slipway"),
 }
 NEVER = {
-    "highway": _words("construction proposed planned abandoned disused razed demolished no via_ferrata services"),
-    "sac_scale": _words("alpine_hiking demanding_alpine_hiking difficult_alpine_hiking"),
-    "impassable": _words("yes"),
+    "highway": words("construction proposed planned abandoned disused razed demolished no via_ferrata services"),
+    "sac_scale": words("alpine_hiking demanding_alpine_hiking difficult_alpine_hiking"),
+    "impassable": words("yes"),
 }
 AVOIDED = {
-    "sac_scale": _words("demanding_mountain_hiking"),
-    "ford": _words("yes stepping_stones"),
-    "tidal": _words("yes"),
-    "sidewalk": _words("separate"),
-    "sidewalk:both": _words("separate"),
+    "sac_scale": words("demanding_mountain_hiking"),
+    "ford": words("yes stepping_stones"),
+    "tidal": words("yes"),
+    "sidewalk": words("separate"),
+    "sidewalk:both": words("separate"),
 }
 WAYS_WITH_STEPS = {
-    "highway": _words("steps ladder"),
-    "wheelchair": _words("no"),
-    "sac_scale": _words("mountain_hiking demanding_mountain_hiking"),
-    "ford": _words("stepping_stones"),
+    "highway": words("steps ladder"),
+    "wheelchair": words("no"),
+    "sac_scale": words("mountain_hiking demanding_mountain_hiking"),
+    "ford": words("stepping_stones"),
 }
 DIRECTIONS = {"yes": flags.NO_BACKWARD, "true": flags.NO_BACKWARD, "1": flags.NO_BACKWARD, "-1": flags.NO_FORWARD}
 DIRECTIONS |= {"forward": flags.NO_BACKWARD, "backward": flags.NO_FORWARD, "reverse": flags.NO_FORWARD}
 
 # Nodes
-WALLS = _words("wall fence hedge retaining_wall city_wall ditch wire_fence")
-FOR_VEHICLES = _words("bollard lift_gate swing_gate chain block cycle_barrier height_restrictor cattle_grid")
-SHUT_DOORS = {"entrance": _words("emergency no"), "exit": _words("emergency")}
+WALLS = words("wall fence hedge retaining_wall city_wall ditch wire_fence")
+FOR_VEHICLES = words("bollard lift_gate swing_gate chain block cycle_barrier height_restrictor cattle_grid")
+SHUT_DOORS = {"entrance": words("emergency no"), "exit": words("emergency")}
 NODES_WITH_STEPS = {
-    "barrier": _words("stile turnstile full-height_turnstile kissing_gate horse_stile step log"),
-    "kerb": _words("raised"),
-    "highway": _words("steps ladder"),
-    "door": _words("revolving"),
-    "ford": _words("stepping_stones"),
+    "barrier": words("stile turnstile full-height_turnstile kissing_gate horse_stile step log"),
+    "kerb": words("raised"),
+    "highway": words("steps ladder"),
+    "door": words("revolving"),
+    "ford": words("stepping_stones"),
 }
 HIGHEST_LOW_KERB_M = 0.03
-PASSAGES = {"highway": _words("elevator"), "railway": _words("subway_entrance"), "amenity": _words("parking_entrance")}
+PASSAGES = {"highway": words("elevator"), "railway": words("subway_entrance"), "amenity": words("parking_entrance")}
 # The access and the hours of a shop or a bus stop are its own, even where it is mapped on a way's node.
-PLACE_KEYS = _words("amenity shop tourism leisure office historic public_transport craft emergency")
-STOPS = {"highway": _words("bus_stop"), "railway": _words("station halt stop tram_stop")}
-NODE_KEYS = _words(
+PLACE_KEYS = words("amenity shop tourism leisure office historic public_transport craft emergency")
+STOPS = {"highway": words("bus_stop"), "railway": words("station halt stop tram_stop")}
+NODE_KEYS = words(
     "barrier entrance exit door kerb kerb:height highway ford wheelchair locked access foot opening_hours "
     "access:conditional foot:conditional locked:conditional"
 )
@@ -83,7 +83,7 @@ class Passage(NamedTuple):
 
 
 def matches(tags: Tags, table: dict[str, frozenset[str]]) -> bool:
-    return any(not words.isdisjoint(values(tags, key)) for key, words in table.items() if key in tags)
+    return any(not listed.isdisjoint(values(tags, key)) for key, listed in table.items() if key in tags)
 
 
 def is_way(tags: Tags) -> bool:

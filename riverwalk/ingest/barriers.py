@@ -56,7 +56,8 @@ def _sides(
     for arm in arms:
         row = segments.rows[arm // 2]
         source = segments.sources[row["source"]]
-        groups[("area", row["source"]) if source.is_area else ("arm", arm)].append(arm)
+        square = segments.square_of.get(row["source"], row["source"])
+        groups[("area", square) if source.is_area else ("arm", arm)].append(arm)
         if not row["flags"] & flags.PRIVATE:
             public.append(arm)
             streets += [arm] * (is_street(source.tags) and not source.is_area)

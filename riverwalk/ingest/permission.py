@@ -59,9 +59,13 @@ def permission(tags: Tags, usual: Access, subject: str) -> Permission:
 def opening_hours(tags: Tags, subject: str) -> tuple[Timetable, ...]:
     """The timetable in `opening_hours`, unless that is missing, unreadable or round the clock."""
     when = tags.get("opening_hours", "").strip()
-    if when in ("", "24/7", "00:00-24:00", "Mo-Su 00:00-24:00") or not is_readable(when):
+    if not when or is_round_the_clock(tags) or not is_readable(when):
         return ()
     return (Timetable(subject, False, (Rule(True, when),)),)
+
+
+def is_round_the_clock(tags: Tags) -> bool:
+    return tags.get("opening_hours", "").strip() in ("24/7", "00:00-24:00", "Mo-Su 00:00-24:00")
 
 
 def _conditions(tags: Tags) -> list[tuple[Access, str]]:

@@ -33,6 +33,7 @@ class Segments:
     rows: Rows = field(default_factory=lambda: np.zeros(0, ROW))
     sources: list[Source] = field(default_factory=list)
     schedules: dict[tuple[Timetable, ...], int] = field(default_factory=lambda: {(): 0})
+    square_of: dict[int, int] = field(default_factory=dict)  # sources that are crossed as one share a number
 
     def schedule(self, hours: tuple[Timetable, ...]) -> int:
         return self.schedules.setdefault(hours, len(self.schedules))

@@ -52,9 +52,9 @@ def areas(extract: Extract, wanted: Wanted, *, mend: bool = True) -> Shapes:
     for relation in extract.relations:
         if relation.tags.get("type") != "multipolygon":
             continue
-        outer, inner = _ring_ways(relation)
-        old_style = bool(outer) and relation.tags.keys() <= _BARE_KEYS
-        own_tags = {**extract.way_tags[outer[0]], **relation.tags} if old_style else relation.tags
+        outer, inner = ring_ways(relation)
+        own_tags = multipolygon_tags(extract, relation)
+        old_style = own_tags is not relation.tags
         if outer and wanted(own_tags) and (mend or _is_whole(extract, relation)):
             spoken_for.update(outer if old_style else ())
             relations.append(relation.id)
@@ -70,6 +70,13 @@ def areas(extract: Extract, wanted: Wanted, *, mend: bool = True) -> Shapes:
     kinds = "w" * len(ways) + "r" * len(relations)
     kept = np.flatnonzero(shapely.area(every) > 0).tolist()
     return Shapes(every[kept], [tags[i] for i in kept], ids[kept], "".join(kinds[i] for i in kept))
+
+
+def multipolygon_tags(extract: Extract, relation: Relation) -> Tags:
+    """The relation's own tags, with those of its outer way if it is of the old kind."""
+    if relation.tags.keys() <= _BARE_KEYS and (outer := ring_ways(relation)[0]):
+        return {**extract.way_tags[outer[0]], **relation.tags}
+    return relation.tags
 
 
 def sea(extract: Extract) -> Geometries:
@@ -124,7 +131,7 @@ def _closed_ways(extract: Extract, ways: Ints, mend: bool) -> tuple[Geometries, 
     return valid_areas(shapely.polygons(rings)), ways[usable]
 
 
-def _ring_ways(relation: Relation) -> tuple[list[int], list[int]]:
+def ring_ways(relation: Relation) -> tuple[list[int], list[int]]:
     """The outer and the inner ways that the extract has, each once."""
     roles = {m.position: m.role for m in relation.members if m.kind == "w" and m.position != MISSING}
     return [w for w, role in roles.items() if role != "inner"], [w for w, role in roles.items() if role == "inner"]

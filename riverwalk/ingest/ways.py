@@ -11,9 +11,12 @@ from riverwalk.errors import InputError
 from riverwalk.geo import hilbert_order, wrapped
 from riverwalk.ingest.access import is_area, is_way, way_passage
 from riverwalk.ingest.barriers import LIFT_S, add_barriers
+from riverwalk.ingest.crossings import add_crossings
 from riverwalk.ingest.extract import MISSING, Extract
+from riverwalk.ingest.grounds import add_grounds
 from riverwalk.ingest.network import Network
 from riverwalk.ingest.segments import Segments, Source, node_pairs
+from riverwalk.ingest.squares import find_squares
 from riverwalk.ingest.tags import duration_s
 from riverwalk.ingest.zones import label_zones
 
@@ -23,9 +26,12 @@ FERRY_M_PER_S = 5.0  # about ten knots, for a ferry with no `duration`
 def build_network(extract: Extract, dropped: Counter[str]) -> tuple[Network, Sections]:
     """The network, and the section that holds its schedules. `dropped` counts what is left out, by reason."""
     segments = Segments(extract.node_latlon)
-    on_closed_way = _add_ways(segments, extract, dropped)
+    ways, on_closed_way = _add_ways(segments, extract, dropped)
+    squares = find_squares(segments, extract, ways)
     if not len(segments.rows):
         raise InputError("The map has no way that a person may walk on. Is it the right area, with its highways?")
+    add_crossings(segments, extract, squares)
+    add_grounds(segments, extract)
     _time_rides(segments)
     add_barriers(segments, extract, on_closed_way)
     middle = [extract.plane.lat, float(wrapped(np.array(extract.plane.lon)))]
@@ -33,8 +39,8 @@ def build_network(extract: Extract, dropped: Counter[str]) -> tuple[Network, Sec
     return _joined(segments, extract), {hours.SECTION: schedules}
 
 
-def _add_ways(segments: Segments, extract: Extract, dropped: Counter[str]) -> Bools:
-    """Add the walkable ways' segments, and tell which nodes lie on a way that is closed to walkers."""
+def _add_ways(segments: Segments, extract: Extract, dropped: Counter[str]) -> tuple[Ints, Bools]:
+    """Add the walkable ways' segments. Returns those ways, and which nodes lie on one that is closed to walkers."""
     walkable, closed = [], []
     for way, tags in enumerate(extract.way_tags):
         if not is_way(tags):
@@ -59,7 +65,7 @@ def _add_ways(segments: Segments, extract: Extract, dropped: Counter[str]) -> Bo
     }
     on_closed_way = np.zeros(len(extract.node_ids), bool)
     on_closed_way[node_pairs(extract, np.array(closed, np.int64))[0]] = True
-    return on_closed_way
+    return ways, on_closed_way
 
 
 def _time_rides(segments: Segments) -> None:

@@ -2,6 +2,7 @@
 
 from riverwalk.city.flags import AVOID, FERRY, PRIVATE, STEEP
 from riverwalk.units import length_text
+from riverwalk.walks.closures import closure_warnings
 from riverwalk.walks.stops import Snap
 from riverwalk.walks.trip import Notice, Trip
 
@@ -34,4 +35,4 @@ def warnings(trip: Trip) -> list[Notice]:
         found.append(Notice("caution", "Take care: part of the walk is on a main road, a ford or another poor way."))
     if flags & STEEP and trip.options.step_free:
         found.append(Notice("steep", "Part of the walk is steep: any way round it is far longer."))
-    return found
+    return found + closure_warnings(trip)
