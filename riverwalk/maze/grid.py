@@ -128,13 +128,13 @@ class Grid(Searchable):
         if not isinstance(algorithm, str) or algorithm not in ALGORITHMS:
             raise InputError(f"Unknown algorithm {shown(algorithm)}. Choose from {', '.join(ALGORITHMS)}.")
         cells = self._numbering
-        [source] = self._sources([start])
+        sources = self._sources([start])
         goals = [] if goal is None else cells.numbers(goal)
         limits.refuse_past(limits.MAX_TRACE_GOALS, len(goals), "goals for a trace")
         remaining = None
         if algorithm == "astar" and goals:
             remaining = least_remaining(self._terrain, self._neighbours, [cells.node(number) for number in goals])
-        events = record(algorithm, self._csr(), source, goals if early_stop else [], remaining)
+        events = record(algorithm, self._csr(), sources, goals if early_stop else [], remaining)
         return SearchTrace(algorithm, cells, events, goals)
 
     def to_networkx(self) -> Any:

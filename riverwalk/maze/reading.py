@@ -45,14 +45,14 @@ def read_grid(path: str | os.PathLike[str]) -> Layout:
         raise InputError(f"Expected the path of a maze or a .map file, not {shown(path)}.")
     try:
         with Path(path).open("rb") as file:
-            return parse_grid(_decoded(file.read(limits.MAX_GRID_FILE_BYTES + 1)))
+            return parse_grid(decoded(file.read(limits.MAX_GRID_FILE_BYTES + 1)))
     except (OSError, ValueError) as error:  # a NUL in the path is a ValueError
         raise InputError(f"Can't read {path}: {getattr(error, 'strerror', error)}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
     if len(content) > limits.MAX_GRID_FILE_BYTES:
         raise InputError(f"The file is over {limits.MAX_GRID_FILE_BYTES:,} bytes, the limit for a grid.")
     try:

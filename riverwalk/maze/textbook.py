@@ -28,7 +28,7 @@ def steps(graph: Graph, source: Node, target: Node = None) -> Iterator[Step]:
     limits.refuse_past(limits.MAX_STEP_TABLE_NODES, len(graph), "nodes for a step table")
     names = graph._numbering
     stops = [] if target is None else [names.number(target)]
-    trace = SearchTrace("dijkstra", names, record("dijkstra", graph._csr(), names.number(source), stops), stops)
+    trace = SearchTrace("dijkstra", names, record("dijkstra", graph._csr(), [names.number(source)], stops), stops)
     table, heap = dict.fromkeys(graph.nodes, Entry()), IndexedHeap[Node]()
     for operation in trace.operations:
         if operation.kind == "pop":

@@ -75,14 +75,7 @@ class SearchTrace:
     @cached_property
     def path(self) -> list[Node]:
         """The way to the first goal visited. It is empty if the search reached none."""
-        if not len(self._arrivals):
-            return []
-        parents = np.empty(self._order.max() + 1, np.int32)
-        parents[self._order] = self._events[self._visits, 2]
-        numbers = [self._order[self._arrivals[0]]]
-        while parents[numbers[-1]] != NONE:
-            numbers.append(parents[numbers[-1]])
-        return self._named(np.array(numbers[::-1]))
+        return self._named(self._path)
 
     @property
     def cost(self) -> float:
@@ -101,6 +94,19 @@ class SearchTrace:
             "found": list(zip(self._named(nodes), steps.tolist(), strict=True)),
         }
 
+    def _numbered(self) -> dict[str, object]:
+        """Like `to_dict`, in columns and with nodes by number, and with each visit's parent."""
+        nodes, steps = self._found
+        return {
+            "cost": self.cost,
+            "path": self._path.tolist(),
+            "visited": self._order.tolist(),
+            "distances": self._values[self._visits, 0].round(6).tolist(),
+            "parents": self._events[self._visits, 2].tolist(),
+            "found": nodes.tolist(),
+            "found_at": steps.tolist(),
+        }
+
     def __repr__(self) -> str:
         return f"<SearchTrace of {ALGORITHMS[self.algorithm]}: {len(self._order):,} visited, cost {self.cost:g}>"
 
@@ -109,21 +115,32 @@ class SearchTrace:
         rows = np.sort(np.unique(self._events[:, 1], return_index=True)[1])
         return self._events[rows, 1], np.searchsorted(self._visits, rows)
 
+    @cached_property
+    def _path(self) -> Ints:
+        if not len(self._arrivals):
+            return self._order[:0]
+        parents = np.empty(self._order.max() + 1, np.int32)
+        parents[self._order] = self._events[self._visits, 2]
+        numbers = [self._order[self._arrivals[0]]]
+        while parents[numbers[-1]] != NONE:
+            numbers.append(parents[numbers[-1]])
+        return np.array(numbers[::-1])
+
     def _named(self, numbers: Ints) -> list[Node]:
         return [self._numbering.node(number) for number in numbers.tolist()]
 
 
-def record(algorithm: str, graph: Csr, start: int, stops: list[int], remaining: Floats | None = None) -> Trace:
-    """Search until one of the stops is visited. `remaining` is A*'s estimate for each node."""
+def record(algorithm: str, graph: Csr, sources: list[int], stops: list[int], remaining: Floats | None = None) -> Trace:
+    """Search until one of the stops is visited. `remaining` is A*'s estimate. BFS and DFS have one source."""
     node_count = len(graph.first) - 1
-    trace = new_trace(node_count + len(graph.head) + 1)
+    trace = new_trace(node_count + len(graph.head) + len(sources))
     if algorithm in ("bfs", "dfs"):
-        explore(graph, start, np.isin(np.arange(node_count), stops), algorithm == "dfs", trace)
+        explore(graph, sources[0], np.isin(np.arange(node_count), stops), algorithm == "dfs", trace)
     elif remaining is None:
-        search(graph, [start], stops, trace=trace)
+        search(graph, sources, stops, trace=trace)
     else:
         bounds = Bounds(remaining.reshape(-1, 1), np.zeros(1), np.zeros(1), 1 + _TIE_BREAK)
-        search(graph, [start], stops, bounds=bounds, trace=trace)
+        search(graph, sources, stops, bounds=bounds, trace=trace)
         values, nodes = trace.values[: trace.size[0]], trace.events[: trace.size[0], 1]
         values[:, 1] = values[:, 0] + remaining[nodes]  # the priorities as the textbook has them, with no tie-break
     return trace

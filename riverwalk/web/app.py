@@ -10,6 +10,7 @@ from riverwalk.web import health, monitoring
 from riverwalk.web.api import openapi, views
 from riverwalk.web.cities import EXTENSION, CityLike, ServedCities
 from riverwalk.web.errors import handle_errors
+from riverwalk.web.lab import views as lab
 from riverwalk.web.wsgi import ANY_ORIGIN, adopt_prefix
 
 BLUEPRINTS = [
@@ -17,6 +18,7 @@ BLUEPRINTS = [
     health.blueprint,
     views.blueprint,
     openapi.blueprint,
+    lab.blueprint,
 ]
 
 

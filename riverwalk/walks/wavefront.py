@@ -1,0 +1,96 @@
+"""Dijkstra's wavefront over real streets, for "Show the search": the tree that it grows until it meets the end."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from riverwalk.arrays import Floats, Ints, firsts, owners, spans
+from riverwalk.city.access import Access
+from riverwalk.city.map import CityMap
+from riverwalk.city.scenery import FULL_SCORE
+from riverwalk.city.snap import Spot
+from riverwalk.search.dijkstra import Tolls, dijkstra
+from riverwalk.search.graph import Csr
+from riverwalk.search.workspace import NONE, Workspace
+from riverwalk.walks.options import SHORTEST, Options
+from riverwalk.walks.route import access_for, shortest_trip
+from riverwalk.walks.scenic import FIRST_STRENGTH
+from riverwalk.walks.shortest import spot_ends
+from riverwalk.walks.stops import PlaceLike
+from riverwalk.walks.taste import Taste, wish_for
+
+MOST_BRANCHES = 20_000  # what a phone draws smoothly; a larger tree loses its twigs
+
+
+class Wave(NamedTuple):
+    """One leg's tree. Each *branch* is the street by which a junction was reached, in the order they were settled."""
+
+    settled: int
+    rank: Ints  # by branch: how many junctions were settled once it was
+    costs: Floats  # (branches, 2): at its start and at its end
+    beyond: Ints  # by branch: how many junctions were reached through it
+    first: Ints  # branch b is points[first[b] : first[b + 1]]
+    points: Floats  # (lat, lon)
+
+
+class Wavefront(NamedTuple):
+    waves: list[Wave]
+    dull_factor: float  # what a metre that doesn't score in the mood costs; 1 with no mood
+
+
+def wavefront(city: CityMap, places: Sequence[PlaceLike], options: Options) -> Wavefront:
+    """Plain Dijkstra, with no landmarks. In a mood it has the weights with which the scenic search begins."""
+    wish = None if options.mood == SHORTEST else wish_for(city, options.mood)
+    spots = [stop.spot for stop in shortest_trip(city, places, options).stops]
+    graph, dull_factor = city.roads.graph, 1.0
+    if wish and wish.parts:
+        graph, dull_factor = _weighted(city, wish.taste), 1 + FIRST_STRENGTH
+    access, most = access_for(city, options), MOST_BRANCHES // (len(spots) - 1)
+    return Wavefront([_wave(city, graph, access, start, end, most) for start, end in pairwise(spots)], dull_factor)
+
+
+def _weighted(city: CityMap, taste: Taste) -> Csr:
+    graph, darts = city.roads.graph, city.roads.dart
+    dull_m = np.zeros(len(city.streets.length_m))
+    for column in np.flatnonzero(taste.weights):
+        dull_m += taste.weights[column] * (1 - taste.edge_scores[:, column] / FULL_SCORE) * city.streets.length_m
+    extra_m = dull_m[darts >> 1] + (taste.climb_weight * taste.climb_m[darts] if taste.climb_weight else 0.0)
+    weight = (graph.weight + FIRST_STRENGTH * extra_m).astype(graph.weight.dtype)
+    weight.setflags(write=graph.weight.flags.writeable)  # the same type to numba, so nothing new to compile
+    return graph._replace(weight=weight)
+
+
+def _wave(city: CityMap, graph: Csr, access: Access, start: Spot, end: Spot, most: int) -> Wave:
+    streets, work = city.streets, city.workspace
+    factors = [access.tolls(int(zone)).factor for zone in (0, streets.zone[start.edge], streets.zone[end.edge])]
+    factor = np.minimum.reduce(factors)
+    factor.setflags(write=False)
+    sources, targets = spot_ends(streets, factor, start, False), spot_ends(streets, factor, end, True)
+    dijkstra(graph, work, sources, targets, np.inf, Tolls(access.public.kind, factor), None, None)
+
+    order = work.order[: work.settled[0]]
+    beyond = _descendants(work, order)
+    branches = np.flatnonzero(work.parent[order] != NONE)
+    # A parent has more beyond it than its children, so what is kept still hangs together.
+    kept = np.sort(branches[np.argsort(-beyond[branches], kind="stable")[:most]])
+    nodes = order[kept]
+    darts = city.roads.dart[work.arc[nodes]]
+    starts = streets.shape_first[darts >> 1]
+    counts = streets.shape_first[(darts >> 1) + 1] - starts
+    first, points = firsts(counts), spans(starts, counts)
+    branch = owners(first)
+    points = np.where(darts[branch] & 1, (2 * starts + counts - 1)[branch] - points, points)
+    costs = np.column_stack([work.distance[work.parent[nodes]], work.distance[nodes]])
+    return Wave(len(order), kept + 1, costs, beyond[kept], first, streets.shape_latlon[points])
+
+
+def _descendants(work: Workspace, order: Ints) -> Ints:
+    """For each settled node, the size of the tree that hangs from it."""
+    rank = np.full(len(work.order) + 1, len(order))  # NONE, the sources' parent, gets the spare last place
+    rank[order] = np.arange(len(order))
+    sizes, parents = [1] * (len(order) + 1), rank[work.parent[order]].tolist()
+    for position in reversed(range(len(order))):
+        sizes[parents[position]] += sizes[position]
+    return np.array(sizes[:-1], np.int64)
