@@ -5,48 +5,51 @@ const MICRODEGREES = 1e6;
 const HUES = [175, 300]; // from the start to the rim
 const FRONT = "#ffb300";
 
-/** Fetches `url`, a /maze/streets address, and plays it. The finished tree stays on the map until `stop()`. */
+/**
+ * Fetches `url`, a /maze/streets address, and plays it. The whole tree stays on the map until `stop()`.
+ * `finished` resolves when the play ends or is stopped, and rejects with an error that is fit to show.
+ */
 export function playSearch(map, url) {
   loadStyles();
-  const fetching = new AbortController();
+  const stopping = new AbortController(), { signal } = stopping;
   const caption = new Caption(map.getContainer());
-  let layer, frame;
-  caption.say("Searching…", "");
+  let layer;
 
-  function play({ waves, dull_factor: dullFactor }) {
-    const branches = branchesOf(waves);
-    const total = waves.reduce((sum, wave) => sum + wave.settled, 0);
-    const how = dullFactor > 1
-      ? `A dull metre costs ${dullFactor} times a good one, so the wave runs ahead where the walking suits your mood.`
-      : "The wave spreads from the start, nearest junction first, until it meets the end.";
-    const durationMs = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : PLAY_MS;
-    const started = performance.now();
-    layer = new TreeLayer(map, branches);
-    caption.say("", how);
-    (function tick() {
-      const share = durationMs ? Math.min(1, (performance.now() - started) / durationMs) : 1;
-      const settled = layer.show(share);
-      caption.count(`Dijkstra: ${(share < 1 ? settled : total).toLocaleString("en")} junctions settled`, share < 1);
-      if (share < 1) frame = requestAnimationFrame(tick);
-    })();
+  function stop() {
+    stopping.abort();
+    layer?.remove();
+    caption.remove();
   }
 
-  fetch(url, { signal: fetching.signal })
-    .then((response) => response.json())
-    .then((reply) => {
-      if (fetching.signal.aborted) return;
-      if (reply.error) caption.say("No search to show", reply.error.message);
-      else play(reply);
-    }, () => caption.say("No search to show", "The server didn't answer."));
+  async function play() {
+    caption.say("Searching…", "");
+    const { waves, dull_factor: dullFactor } = await fetched(url, signal);
+    signal.throwIfAborted();
+    const total = waves.reduce((sum, wave) => sum + wave.settled, 0);
+    const durationMs = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : PLAY_MS, started = performance.now();
+    layer = new TreeLayer(map, branchesOf(waves));
+    caption.say("", dullFactor > 1
+      ? `A dull metre costs ${dullFactor} times a good one, so the wave runs ahead where the walking suits your mood.`
+      : "The wave spreads from the start, nearest junction first, until it meets the end.");
+    for (let share = 0; share < 1 && !signal.aborted; await new Promise(requestAnimationFrame)) {
+      share = durationMs ? Math.min(1, (performance.now() - started) / durationMs) : 1;
+      const settled = layer.show(share);
+      caption.count(`Dijkstra: ${(share < 1 ? settled : total).toLocaleString("en")} junctions settled`, share < 1);
+    }
+  }
 
-  return {
-    stop() {
-      fetching.abort();
-      cancelAnimationFrame(frame);
-      layer?.remove();
-      caption.remove();
-    },
-  };
+  const finished = play().catch((error) => {
+    if (signal.aborted) return;
+    stop();
+    throw error;
+  });
+  return { stop, finished };
+}
+
+async function fetched(url, signal) {
+  const reply = await fetch(url, { signal }).then((response) => response.json()).catch(() => null);
+  if (!reply || reply.error) throw new Error(reply?.error.message ?? "The server doesn't answer.");
+  return reply;
 }
 
 /** The legs' branches in one list. Each grows from time `from` to time `to`, where the whole play runs from 0 to 1. */
