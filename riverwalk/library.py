@@ -18,12 +18,14 @@ from riverwalk.city.map import CityMap
 from riverwalk.errors import InputError
 from riverwalk.ingest import RULES_VERSION, Progress
 from riverwalk.resources import resource_folder
+from riverwalk.text import quoted
 
 if TYPE_CHECKING:
     from riverwalk.ingest.gather import Order
     from riverwalk.ingest.source import Source
 
 BUNDLED = "monaco"
+_REBUILT = "rebuilt"  # the subfolder for cities rebuilt from older files
 _READING_SHARE = 0.25  # of an ingest's time
 _MAP_SUFFIXES = re.compile(r"(-latest|\.(osm|pbf|xml|json|overpass|graphml|gz|bz2|xz|zip))+$", re.IGNORECASE)
 
@@ -62,7 +64,8 @@ def build(
     built = build_city(source, name, lambda doing, share: progress(doing, 1 - (1 - share) * (1 - _READING_SHARE)))
     progress("Writing", 1.0)
     with cache.lock(name):
-        cache.write(name, *built)
+        path = cache.write(name, *built)
+        Cache(cache.folder / _REBUILT).remove(_rebuilt_name(path))
         return load_cached(name)
 
 
@@ -143,8 +146,11 @@ def _up_to_date(file: CityFile) -> CityFile:
 
         return read_source(file)
 
-    name = f"{name_from(file.path.stem)}-{zlib.crc32(os.fsencode(file.path.resolve())):08x}"
-    return _build_once(_own_cache("rebuilt"), name, source, {"rebuilt_from": file.checksum})
+    return _build_once(_own_cache(_REBUILT), _rebuilt_name(file.path), source, {"rebuilt_from": file.checksum})
+
+
+def _rebuilt_name(original: Path) -> str:
+    return f"{name_from(original.stem)}-{zlib.crc32(os.fsencode(original.resolve())):08x}"
 
 
 def _build_once(cache: Cache, name: str, source: Callable[[], "Source"], marks: dict[str, Any]) -> CityFile:
@@ -191,4 +197,4 @@ def _unknown(name: str) -> UnknownCityError:
     name, names = name[: limits.MAX_CITY_NAME_CHARACTERS], cached_cities()
     close = difflib.get_close_matches(name_key(name), names) or [n for n in names if name_key(name) in name_key(n)]
     hint = f"Did you mean {' or '.join(close[:3])}?" if close and name else f"The cities are: {', '.join(names[:20])}."
-    return UnknownCityError(f"Unknown city {name!r}. {hint} `riverwalk ingest` adds one.")
+    return UnknownCityError(f"Unknown city {quoted(name)}. {hint} `riverwalk ingest` adds one.")

@@ -59,3 +59,24 @@ def sketch(tmp_path):
             return Sketch(tmp_path / f"sketch{next(_sketch_numbers)}.osm", drawing, ways, **options)
 
     return draw
+
+
+@pytest.fixture
+def empty_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RIVERWALK_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    """The names of the cities that are built from here on."""
+    from riverwalk.ingest import build
+
+    names, build_city = [], build.build_city
+
+    def counted(source, name, progress):
+        names.append(name)
+        return build_city(source, name, progress)
+
+    monkeypatch.setattr(build, "build_city", counted)
+    return names

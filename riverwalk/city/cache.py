@@ -108,16 +108,19 @@ class Cache:
             with contextlib.suppress(OSError):
                 partial.unlink()
 
+    def remove(self, name: str, *, keep: Path | None = None) -> None:
+        for *_, file in self._files(name):
+            if self.folder / file != keep:
+                with contextlib.suppress(OSError):  # still mapped: a later write will try again
+                    (self.folder / file).unlink()
+
     def _switch(self, name: str, partial: Path) -> Path:
-        older = self._files(name)
-        generation, name, current = older.pop() if older else (0, name, name + SUFFIX)
+        generation, name, current = max(self._files(name), default=(0, name, name + SUFFIX))
         try:
             path = partial.replace(self.folder / current)
         except PermissionError:
             path = partial.replace(self.folder / f"{name}~{generation + 1}{SUFFIX}")
-        for *_, file in older:
-            with contextlib.suppress(OSError):  # still mapped: a later write will try again
-                (self.folder / file).unlink()
+        self.remove(name, keep=path)
         return path
 
     def _sweep(self) -> None:

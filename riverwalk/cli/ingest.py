@@ -73,7 +73,8 @@ def _summary(name: str, file: CityFile) -> Iterator[str]:
     origin = options.get("found") or ", ".join(options["files"])
     if options.get("offline"):
         yield f"The servers can't be reached, so this is the download of {options['date']}."
-    yield f"Read {read['nodes']:,} nodes, {read['ways']:,} ways and {read['relations']:,} relations from {origin}."
+    nodes, ways, relations = (f"{count:,} {kind[:-1] if count == 1 else kind}" for kind, count in read.items())
+    yield f"Read {nodes}, {ways} and {relations} from {origin}."
     if summary["dropped"]:
         yield "Dropped:"
         yield from (f"{count:>11,}  {reason}" for reason, count in summary["dropped"].items())

@@ -10,11 +10,9 @@ from riverwalk.errors import InputError
 from riverwalk.ingest import RULES_VERSION, Progress
 from riverwalk.ingest.basemap import basemap_sections
 from riverwalk.ingest.extract import MISSING
-from riverwalk.ingest.heights import height_sections
 from riverwalk.ingest.labels import label_sections
 from riverwalk.ingest.network import Network
 from riverwalk.ingest.places import place_sections
-from riverwalk.ingest.rasters import HeightGrid
 from riverwalk.ingest.routing import routing_sections
 from riverwalk.ingest.scenery import scenery_sections
 from riverwalk.ingest.source import Source, source_sections
@@ -26,11 +24,8 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
     """A city file's `info` and its sections."""
     extract, dropped = source.extract, Counter(source.dropped)
     progress("Finding the ways to walk on", 0.0)
-    if not len(extract.node_ids) or not len(extract.way_ids):
-        raise _nothing_to_walk_on(source)
+    _require_ways(source)
     network, sections = build_network(extract, dropped)
-    if not len(network.ends):
-        raise _nothing_to_walk_on(source)
 
     # In order: a stage may use the sections of those above it.
     stages: dict[str, Callable[[], Sections]] = {
@@ -39,7 +34,7 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
         "Listing the places": lambda: place_sections(extract, network),
         "Drawing the map": lambda: basemap_sections(extract),
         "Tracing the water": lambda: water_sections(extract),
-        "Measuring the slopes": lambda: height_sections(network, HeightGrid(*source.heights)) if source.heights else {},
+        "Measuring the slopes": lambda: _height_sections(network, source),
         "Indexing the ways": lambda: routing_sections(network, sections),
         "Packing the source": lambda: source_sections(source),
     }
@@ -47,6 +42,15 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
         progress(doing, done / (len(stages) + 1))
         sections |= stage()
     return _info(name, source, network, dropped), sections
+
+
+def _height_sections(network: Network, source: Source) -> Sections:
+    if source.heights is None:
+        return {}
+    from riverwalk.ingest.heights import height_sections  # slow to import, and most cities have no heights
+    from riverwalk.ingest.rasters import HeightGrid
+
+    return height_sections(network, HeightGrid(*source.heights))
 
 
 def _info(name: str, source: Source, network: Network, dropped: Counter[str]) -> dict[str, Any]:
@@ -70,13 +74,13 @@ def _info(name: str, source: Source, network: Network, dropped: Counter[str]) ->
     }
 
 
-def _nothing_to_walk_on(source: Source) -> InputError:
+def _require_ways(source: Source) -> None:
     extract = source.extract
     if not len(extract.way_ids):
         why = f"it holds {len(extract.node_ids):,} nodes and no ways. It may be cut short"
     elif (extract.way_nodes == MISSING).all():
         why = "it holds ways but not their nodes. In Overpass, ask for `(._;>;); out;` or `out geom;`"
     else:
-        why = f"none of its {len(extract.way_ids):,} ways is a street or path that a pedestrian may use"
+        return
     where = ", ".join(source.options.get("files", ())) or "The data"
-    return InputError(f"{where}{' within the bbox' if source.options.get('bbox') else ''} has no walkable ways: {why}.")
+    raise InputError(f"{where}{' within the bbox' if source.options.get('bbox') else ''} has no walkable ways: {why}.")

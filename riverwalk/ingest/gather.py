@@ -15,7 +15,6 @@ from riverwalk.city.file import CityFile
 from riverwalk.errors import InputError
 from riverwalk.ingest import Progress
 from riverwalk.ingest.mood_rules import read_mood_files
-from riverwalk.ingest.rasters import read_heights
 from riverwalk.ingest.reading import read_extract
 from riverwalk.ingest.reading.cut import Box
 from riverwalk.ingest.source import Source, read_source
@@ -51,6 +50,8 @@ def gather(order: Order, progress: Progress, replaced: Path | None = None) -> So
     moods = read_mood_files(order.moods)  # first, so that a typo fails at once
     source = _downloaded(order, progress, replaced) if order.place else _read(order, progress)
     if order.elevation and len(source.extract.node_ids):
+        from riverwalk.ingest.rasters import read_heights
+
         progress("Reading the heights", 0.0)
         return replace(source, moods=moods, heights=read_heights(order.elevation, source.extract))
     return replace(source, moods=moods, heights=None)

@@ -64,11 +64,11 @@ def source_sections(source: Source) -> Sections:
 
 def read_source(file: CityFile) -> Source:
     def column(name: str) -> Ints:
-        by_byte = np.frombuffer(zlib.decompress(file.array(f"source.{name}")), np.uint8).reshape(8, -1)
+        by_byte = np.frombuffer(zlib.decompress(file.array(f"source.{name}").data), np.uint8).reshape(8, -1)
         return np.cumsum(by_byte.T.copy().view(_INTEGER), dtype=np.int64)
 
     try:
-        texts = msgspec.json.decode(zlib.decompress(file.array("source.texts")), type=_Texts)
+        texts = msgspec.json.decode(zlib.decompress(file.array("source.texts").data), type=_Texts)
         node_tags = map(texts.tags.__getitem__, column("node_tags").tolist())
         extract = Extract(
             node_ids=column("node_ids"),

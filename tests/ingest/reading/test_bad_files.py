@@ -16,7 +16,8 @@ from tests.village import overpass, write, xml, xml_lines
 
 GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="x" for="node" attr.name="x" attr.type="double"/><key id="y" for="node" attr.name="y" attr.type="string"/>
-<key id="g" for="edge" attr.name="geometry" attr.type="string"/><key id="h" for="edge" attr.name="highway" attr.type="string"/>
+<key id="g" for="edge" attr.name="geometry" attr.type="string"/>
+<key id="h" for="edge" attr.name="highway" attr.type="string"/>
 <key id="c" for="graph" attr.name="crs" attr.type="string"/><graph edgedefault="directed"><data key="c">epsg:4326</data>
 <node id="1"><data key="x">2.35</data><data key="y">48.85</data></node>
 <node id="2"><data key="x">2.36</data><data key="y">48.85</data></node>

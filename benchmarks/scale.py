@@ -1,0 +1,120 @@
+"""One copy of Milan against a synthetic region of many, laid side by side and joined by footways.
+
+    python -m benchmarks.scale [--side 4] [--city milan]
+
+The first copy keeps its coordinates, so the same walks are timed in both. mosaic.py lays the copies out; it is looked
+for in `tools`, beside the extracts' `data` folder.
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import riverwalk
+from benchmarks.extracts import EXTRACTS, WORK, extract_of
+from benchmarks.processes import HOME, run_ingest, run_python
+from riverwalk import library
+
+Point = tuple[float, float]
+
+TRIPS = 200
+LEAST_M, MOST_M = 1800, 2200
+_FIRST_WALK = """
+import sys, time, riverwalk
+def first_walk(path):
+    started = time.perf_counter()
+    riverwalk.open_city(path).route(*sys.argv[2:4]).coordinates
+    return time.perf_counter() - started
+first_walk(sys.argv[1])  # loads the compiled code, whatever the city; each opening checks the sections again
+print(first_walk(sys.argv[1]))
+"""
+
+
+def mosaic_of(city: str, side: int) -> Path:
+    path = WORK / "mosaics" / f"{city}-{side}x{side}.osm.pbf"
+    if not path.exists():
+        print(f"Laying out {path.name}…", file=sys.stderr)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(f"unfinished-{path.name}")
+        run_python(EXTRACTS.parent.parent / "tools" / "mosaic.py", extract_of(city), side, unfinished)
+        unfinished.replace(path)
+    return path
+
+
+def trips_in(path: Path) -> list[tuple[Point, Point]]:
+    """Seeded pairs of points on the ways, whose shortest walk is about 2 km."""
+    city, points, chance = riverwalk.open_city(path), library.load(path).streets.shape_latlon, random.Random(0)
+    trips: list[tuple[Point, Point]] = []
+    while len(trips) < TRIPS:
+        start, end = (tuple(chance.choice(points).tolist()) for _ in range(2))
+        try:
+            if LEAST_M <= city.route(start, end).length_m <= MOST_M:
+                trips.append((start, end))
+        except riverwalk.RiverwalkError:
+            continue
+    return trips
+
+
+def medians_ms(rounds: Sequence[Sequence[Callable[[], object]]]) -> list[float]:
+    """Each round has one call for each city, so that both meet the same noise. The first pass only warms up."""
+    for _ in range(2):
+        times_ms = [[_time_ms(call) for call in calls] for calls in rounds]
+    return [statistics.median(column) for column in zip(*times_ms, strict=True)]
+
+
+def _time_ms(call: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    call()
+    return (time.perf_counter() - started) * 1000
+
+
+def _walk(city: riverwalk.City, trip: tuple[Point, Point], mood: str) -> object:
+    walk = city.route(*trip, mood=mood)
+    return walk.length_m, walk.duration_s, walk.coordinates
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--side", type=int, default=4)
+    parser.add_argument("--city", default="milan")
+    asked = parser.parse_args()
+    extracts = {"one": extract_of(asked.city), "many": mosaic_of(asked.city, asked.side)}
+    run_ingest(extract_of("monaco"), "monaco")  # compiles
+    ingests = [run_ingest(extract, name) for name, extract in extracts.items()]
+    paths = [HOME / f"{name}.riverwalk" for name in extracts]
+    cities, trips = [riverwalk.open_city(path) for path in paths], trips_in(paths[0])
+    ends = [f"{lat},{lon}" for lat, lon in trips[0]]
+
+    def walks_ms(mood: str) -> list[float]:
+        return medians_ms([[partial(_walk, city, trip, mood) for city in cities] for trip in trips])
+
+    def first_walk_ms(path: Path) -> float:
+        return min(float(run_python("-c", _FIRST_WALK, path, *ends).output) for _ in range(3)) * 1000
+
+    def command_s(path: Path) -> float:
+        return min(run_python("-m", "riverwalk", "route", path, *ends).wall_s for _ in range(3))
+
+    rows = [
+        ("Junctions", [library.load(path).file.info["counts"]["junctions"] for path in paths], 0, ""),
+        ("City file, MB", [path.stat().st_size / 1e6 for path in paths], 0, ""),
+        ("Ingest, s", [usage.wall_s for usage in ingests], 1, "≤ 20×"),
+        ("Ingest, CPU s", [usage.cpu_s for usage in ingests], 1, ""),
+        ("Ingest, peak MB", [usage.peak_mb for usage in ingests], 0, "≤ 20×, under 4,000"),
+        ("Shortest 2 km walk, ms", walks_ms("shortest"), 3, "≤ 1.5×"),
+        ("Riverside 2 km walk, ms", walks_ms("riverside"), 3, "≤ 1.5×"),
+        ("Opening, ms", medians_ms([[partial(riverwalk.open_city, path) for path in paths]] * 100), 3, "≤ 2×"),
+        ("Opening and the first walk, ms", [first_walk_ms(path) for path in paths], 1, ""),
+        ("`riverwalk route`, a whole process, s", [command_s(path) for path in paths], 2, ""),
+    ]
+    print(f"| {asked.city} | 1 copy | {asked.side**2} copies | Ratio | Target for 16 |\n|---|--:|--:|--:|---|")
+    for what, (one, many), digits, target in rows:
+        print(f"| {what} | {one:,.{digits}f} | {many:,.{digits}f} | {many / one:.2f}× | {target} |")
+
+
+if __name__ == "__main__":
+    main()
