@@ -21,6 +21,8 @@ from riverwalk.walks.walk import Walk
 if TYPE_CHECKING:
     import networkx
 
+    from riverwalk.bulk.results import Matrix, Nearest
+
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 
@@ -125,6 +127,47 @@ class City:
     def places(self, /, **tags: str | Iterable[str] | bool) -> list[Place]:
         """The points of interest with all these tags, named or not. A value may be a list, or True for any."""
         return self._map.places.with_tags(**tags)
+
+    def matrix(
+        self,
+        origins: Any,
+        destinations: Any = None,
+        *,
+        max_minutes: float | None = None,
+        step_free: bool = False,
+        ferries: bool = False,
+        at: datetime | str | None = None,
+        speed_kmh: float = DEFAULT_SPEED_KMH,
+        max_snap_m: float = DEFAULT_MAX_SNAP_M,
+    ) -> "Matrix":
+        """The shortest walk from each origin to each destination (by default, to each origin), as `route` gives it.
+
+        Places come as a list, an array of (lat, lon), a DataFrame, a GeoDataFrame or the path of a CSV file. One that
+        can't be found gets NaN, and its reason in `.origins.error` or `.destinations.error`.
+        """
+        from riverwalk.bulk.matrix import matrix
+
+        options = Options(SHORTEST, DEFAULT_DETOUR, max_minutes, step_free, ferries, at, speed_kmh, max_snap_m)
+        return matrix(self._map, origins, destinations, options)
+
+    def nearest(
+        self,
+        origins: Any,
+        destinations: Any,
+        k: int = 1,
+        *,
+        max_minutes: float | None = None,
+        step_free: bool = False,
+        ferries: bool = False,
+        at: datetime | str | None = None,
+        speed_kmh: float = DEFAULT_SPEED_KMH,
+        max_snap_m: float = DEFAULT_MAX_SNAP_M,
+    ) -> "Nearest":
+        """For each origin, the k destinations with the shortest walks. Places are given as for `matrix`."""
+        from riverwalk.bulk.nearest import nearest
+
+        options = Options(SHORTEST, DEFAULT_DETOUR, max_minutes, step_free, ferries, at, speed_kmh, max_snap_m)
+        return nearest(self._map, origins, destinations, k, options)
 
     def to_networkx(self) -> "networkx.MultiDiGraph":
         """The public ways, laid out as OSMnx does. The shortest walk is the path of least `cost`."""

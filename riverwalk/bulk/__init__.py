@@ -1,0 +1,1 @@
+"""Many walks at once: matrices, nearest places and batches of trips."""

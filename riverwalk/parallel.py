@@ -1,0 +1,60 @@
+"""Spreads work over the cores that this process may use, and keeps its order."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_THREAD_NAME = "riverwalk-core"
+
+
+def core_count() -> int:
+    """RIVERWALK_THREADS, or else every core."""
+    if (wanted := os.environ.get("RIVERWALK_THREADS", "")).isdecimal() and int(wanted):
+        return int(wanted)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def slices(count: int, least: int, most: int = 2**31) -> list[slice]:
+    """Cut a range into a few parts a core, so that they all finish together. There is always one part."""
+    size = max(1, min(most, max(least, -(-count // (4 * core_count())))))
+    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+
+
+def in_threads(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """Like `map`, for functions that spend their time in compiled code."""
+    if len(items) < 2 or core_count() < 2 or threading.current_thread().name.startswith(_THREAD_NAME):
+        return [function(item) for item in items]
+    return list(threads().map(function, items))
+
+
+def threads() -> ThreadPoolExecutor:
+    return _pool(core_count(), os.getpid())
+
+
+@cache
+def _pool(size: int, _process: int) -> ThreadPoolExecutor:
+    """It is kept, so that its threads keep their workspaces. A forked process has none of them, and gets its own."""
+    return ThreadPoolExecutor(size, _THREAD_NAME)
+
+
+def in_order(
+    pool: Any, function: Callable[[_Item], _Result], items: Iterable[_Item], ahead: Callable[[], int]
+) -> Iterator[_Result]:
+    """Like an executor's `map`, but only so many items `ahead` of the reader: memory doesn't grow with their number."""
+    running: deque[Any] = deque()
+    try:
+        for item in items:
+            running.append(pool.submit(function, item))
+            while len(running) > ahead():
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
