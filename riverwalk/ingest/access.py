@@ -35,15 +35,17 @@ OPEN_WITH_A_FOOT_TAG = {  # and any highway that is in no other table
 NEVER = {
     "highway": words("construction proposed planned abandoned disused razed demolished no via_ferrata services"),
     "sac_scale": words("alpine_hiking demanding_alpine_hiking difficult_alpine_hiking"),
+    "via_ferrata_scale": words("1 1- 1+ 2 2- 2+ 3 3- 3+ 4 4- 4+ 5 5- 5+ 6 6- 6+"),
     "impassable": words("yes"),
 }
 AVOIDED = {
     "sac_scale": words("demanding_mountain_hiking"),
     "ford": words("yes stepping_stones"),
     "tidal": words("yes"),
-    "sidewalk": words("separate"),
-    "sidewalk:both": words("separate"),
 }
+SIDES = ("sidewalk", "sidewalk:both", "sidewalk:left", "sidewalk:right")
+WITH_A_PAVEMENT = dict.fromkeys(SIDES, words("yes both left right"))
+WITH_A_SEPARATE_PAVEMENT = dict.fromkeys(SIDES, words("separate"))
 WAYS_WITH_STEPS = {
     "highway": words("steps ladder"),
     "wheelchair": words("no"),
@@ -106,7 +108,8 @@ def way_passage(tags: Tags) -> Passage | None:
     """How a way may be walked, or None if it may not."""
     if matches(tags, NEVER):
         return None
-    open_by_kind = matches(tags, OPEN_WAYS) and not is_set(tags, "motorroad")
+    is_busway_with_pavement = value(tags, "highway") == "busway" and matches(tags, WITH_A_PAVEMENT)
+    open_by_kind = (matches(tags, OPEN_WAYS) or is_busway_with_pavement) and not is_set(tags, "motorroad")
     forward = _way_access(tags, "forward", open_by_kind)
     backward = _way_access(tags, "backward", open_by_kind)
     usual = max(forward, backward)
@@ -182,15 +185,12 @@ def _is_ferry(tags: Tags) -> bool:
 def _is_avoided(tags: Tags) -> bool:
     if matches(tags, AVOIDED):
         return True
-    sides = {value(tags, key) for key in ("sidewalk", "sidewalk:both", "sidewalk:left", "sidewalk:right")}
-    if not sides.isdisjoint(("yes", "both", "left", "right")) or value(tags, "foot") == "designated":
+    if matches(tags, WITH_A_PAVEMENT) or value(tags, "foot") == "designated":
         return False
     highway = value(tags, "highway")
-    if highway == "cycleway":  # whether walkers may use one differs by country
-        return stated(tags, "foot") is None
-    return highway.startswith(("trunk", "motorway")) or value(tags, "sidewalk:left") == "separate" == value(
-        tags, "sidewalk:right"
-    )
+    if highway == "cycleway":  # whether walkers may use one differs by country; `segregated` says that they share it
+        return stated(tags, "foot") is None and "segregated" not in tags
+    return highway.startswith(("trunk", "motorway")) or matches(tags, WITH_A_SEPARATE_PAVEMENT)
 
 
 def _is_path_for(tags: Tags, use: str) -> bool:
