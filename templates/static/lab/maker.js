@@ -46,7 +46,7 @@ export class Maker {
     }
     const { kind, extra } = this.fields;
     extra.closest("label").hidden = !["maze", "overgrown"].includes(kind.value);
-    byId("extra").textContent = extra.valueAsNumber ? `${extra.value}% of the walls` : "none, so there is one way";
+    byId("extra-text").textContent = extra.valueAsNumber ? `${extra.value}% of the walls` : "none, so there is one way";
   }
 
   async open(chooser) {
