@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 
 from riverwalk.city.map import CityMap
-from riverwalk.render import assets
+from riverwalk.render import assets, text
 from riverwalk.render.folium_map import page_map
 from riverwalk.render.scene import Scene, reach_scene, walk_scene
 from riverwalk.resources import resource_folder
@@ -18,13 +18,7 @@ _TILE_BYTES = 4_000_000  # small enough to send by mail
 
 
 def walk_html(walk: Walk, *, miles: bool = False) -> str:
-    city, scene = walk._trip.city, walk_scene(walk, _TILE_BYTES)
-    start, end = walk.stops[0].name, walk.stops[-1].name
-    if scene["isLoop"]:
-        title = f"A loop from {start}" if start else f"A loop in {city.name}"
-    else:
-        title = f"{start} to {end}" if start and end else f"A walk in {city.name}"
-    return _page(title, scene, miles)
+    return _page(text.title(walk), walk_scene(walk, _TILE_BYTES), miles)
 
 
 def reach_html(city: CityMap, collection: dict[str, Any], *, miles: bool = False) -> str:

@@ -27,6 +27,11 @@ class Tile(NamedTuple):
     y: int
 
     @property
+    def exists(self) -> bool:
+        """Tiles run on past the world's edges: at the antimeridian, and where a view is larger than the world."""
+        return self.zoom <= DETAIL_ZOOM and max(abs(self.x), abs(self.y)) <= 16 << self.zoom
+
+    @property
     def side(self) -> int:
         return TILE_PX << (DEEPEST_ZOOM - self.zoom)
 

@@ -11,12 +11,14 @@ from riverwalk.web.api import openapi, views
 from riverwalk.web.cities import EXTENSION, CityLike, ServedCities
 from riverwalk.web.errors import handle_errors
 from riverwalk.web.lab import views as lab
+from riverwalk.web.planner import views as planner
 from riverwalk.web.wsgi import ANY_ORIGIN, adopt_prefix
 
 BLUEPRINTS = [
     monitoring.blueprint,
     health.blueprint,
     views.blueprint,
+    planner.blueprint,
     openapi.blueprint,
     lab.blueprint,
 ]

@@ -1,0 +1,1 @@
+"""The planner: its page, and what that page asks for."""

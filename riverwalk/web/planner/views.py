@@ -1,0 +1,124 @@
+"""The planner's routes. Those under /planner/ belong to the page, and change with it."""
+
+import json
+from typing import Any
+
+from flask import Blueprint, Response, abort, current_app, render_template, request, send_from_directory
+
+from riverwalk import limits
+from riverwalk.city.map import CityMap
+from riverwalk.errors import RiverwalkError
+from riverwalk.render import assets
+from riverwalk.walks.stops import coordinates_in
+from riverwalk.web.cities import requested_city, served_cities
+from riverwalk.web.errors import ErrorReply, RequestError, json_reply, problem_of
+from riverwalk.web.heavy import heavy
+from riverwalk.web.planner import plans
+from riverwalk.web.planner.example import example_plan
+
+blueprint = Blueprint("planner", __name__)
+
+_DAY_S = 86_400
+_MEDIA_TYPES = {"gpx": "application/gpx+xml", "geojson": "application/geo+json", "html": "text/html"}
+
+
+@blueprint.get("/")
+def page() -> tuple[str, int]:
+    from riverwalk.render.folium_map import page_map
+
+    try:
+        city, complaint = _linked_city(), None
+    except RiverwalkError as error:
+        city, complaint = served_cities().default(), str(error)
+    html = render_template(
+        "planner.html",
+        city=city,
+        cities=served_cities().names(),
+        complaint=complaint,
+        map=page_map(),
+        modules=assets.modules_of("planner/main.js"),
+        settings=assets.script_json(_settings(city) | {"isLinkLost": complaint is not None}),
+    )
+    return html, 404 if complaint else 200
+
+
+@blueprint.get("/planner/plan")
+def plan() -> Response:
+    """A mistyped place is an everyday answer here, not a failed request: errors come with a 200."""
+    try:
+        return json_reply(plans.answer(requested_city(), request.args))
+    except RiverwalkError as error:
+        return json_reply(ErrorReply(problem_of(error)))
+
+
+@blueprint.get("/planner/download.<any(gpx, geojson, html):form>")
+def download(form: str) -> Response:
+    city, mode = requested_city(), request.args.get("mode")
+    text = _reach_file(city, form) if mode == "reach" else _walk_file(city, form)
+    reply = Response(text, mimetype=_MEDIA_TYPES[form])
+    name = f"riverwalk-{mode if mode in {'loop', 'reach'} else 'walk'}.{form}"
+    reply.headers.set("Content-Disposition", "attachment", filename=name)
+    return reply
+
+
+@blueprint.get("/planner/tiles/<int:zoom>/<int(signed=True):x>/<int(signed=True):y>")
+def tile(zoom: int, x: int, y: int) -> Response:
+    from riverwalk.render.tiles import Tile, cut
+
+    basemap, wanted = requested_city().basemap, Tile(zoom, x, y)
+    if not wanted.exists:
+        abort(404)
+    reply = Response(cut(basemap, wanted), mimetype="application/json", headers={"Content-Encoding": "gzip"})
+    if request.args.get("edition") == basemap.edition:
+        reply.headers["Cache-Control"] = f"public, max-age={365 * _DAY_S}, immutable"
+    return reply
+
+
+@blueprint.get("/planner/leaflet/<path:name>")
+def leaflet(name: str) -> Response:
+    return send_from_directory(assets.LEAFLET, name, max_age=_DAY_S)
+
+
+def _linked_city() -> CityMap:
+    """A link that names no city means the one that holds its points."""
+    points = [point for end in ("from", "to") if (point := coordinates_in(request.args.get(end, "")))]
+    return served_cities().holding(points) if points and not request.args.get("city") else requested_city()
+
+
+def _settings(city: CityMap) -> dict[str, Any]:
+    return {
+        "root": request.script_root,
+        "city": city.name,
+        "bounds": city.bounds,
+        "middleLon": city.plane.lon,
+        "edition": city.basemap.edition,
+        "hasHeights": city.heights is not None,
+        "moods": list(city.scenery.moods.values()),
+        "example": example_plan(city),
+        "onlineTiles": current_app.config["TILES"],
+        "onlineCredit": current_app.config["TILES_CREDIT"],
+        "mostStops": limits.MAX_STOPS,
+        "longestLoop_m": limits.MAX_LOOP_M,
+    }
+
+
+def _walk_file(city: CityMap, form: str) -> str:
+    from riverwalk.render.html import walk_html
+
+    walk = plans.chosen_walk(city, request.args)
+    if form == "html":
+        with heavy():
+            return walk_html(walk, miles=request.args.get("units") == "mi")
+    return walk.to_gpx() if form == "gpx" else json.dumps(walk.__geo_interface__)
+
+
+def _reach_file(city: CityMap, form: str) -> str:
+    from riverwalk.render.html import reach_html
+
+    if form == "gpx":
+        raise RequestError("bad_input", "GPX can't hold an area. Download a reach as GeoJSON or HTML.")
+    collection = plans.planned_reach(city, request.args)
+    if form == "html":
+        with heavy():
+            return reach_html(city, collection, miles=request.args.get("units") == "mi")
+    return json.dumps(collection)

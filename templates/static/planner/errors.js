@@ -1,0 +1,49 @@
+// Puts an error's words beside the control that caused it.
+
+import { byId, html } from "../dom.js";
+import { inUnits } from "../report/units.js";
+import { sentStops } from "./plan.js";
+
+const SLOTS = { mood: "mood", detour: "detour", max_minutes: "detour", length_m: "size", seed: "size", at: "more", speed_kmh: "more" };
+
+function slotOf({ parameter, stop }, plan) {
+  const sent = sentStops(plan);
+  const position = { from: 0, to: sent.length - 1 }[parameter] ?? stop;
+  if (Number.isInteger(position)) return `stop-${sent[position] ?? 0}`;
+  if (parameter === "minutes") return plan.mode === "reach" ? "bands" : "size";
+  return SLOTS[parameter] ?? "plan";
+}
+
+/** A button for what the message advises, if it advises something that the page can do. */
+function remedyOf({ code, message }, store) {
+  const button = (words, onclick) => html("button", { type: "button", class: "button remedy", onclick }, words);
+  if (["offline", "busy", "failure"].includes(code)) return button("Try again", () => store.refresh());
+  if (code === "no_route" && message.includes("allow ferries")) return button("Allow ferries", () => store.change({ ferries: "true" }, { view: "fit" }));
+  return "";
+}
+
+export function showError(slot, ...content) {
+  const place = byId(`error-${slot}`);
+  place.replaceChildren(...content);
+  document.querySelector(`[aria-describedby="${place.id}"]`)?.setAttribute("aria-invalid", "true");
+  if (slot === "more") byId("more").open = true;
+  place.dispatchEvent(new Event("riverwalk:attention", { bubbles: true }));
+  place.scrollIntoView({ block: "nearest" });
+}
+
+export function wireErrors(store) {
+  function clear() {
+    for (const place of document.querySelectorAll("#plan [id^=error-]")) place.replaceChildren();
+    for (const input of document.querySelectorAll("#plan [aria-invalid]")) input.removeAttribute("aria-invalid");
+  }
+  let plans = 0;
+  store.on("plan", () => {
+    if (plans++) byId("lost-link")?.remove();
+  });
+  store.on("answer", () => {
+    const { error } = store.answer;
+    clear();
+    // The page has no control for max_snap_m.
+    if (error) showError(slotOf(error, store.plan), inUnits(error.message.replace(", or raise max_snap_m", "")), remedyOf(error, store));
+  });
+}

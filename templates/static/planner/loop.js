@@ -1,0 +1,39 @@
+// A loop's length or time, and "Another one".
+
+import { byId } from "../dom.js";
+import { lengthText, MILE_M, timeText, units } from "../report/units.js";
+import { showError } from "./errors.js";
+import { settings } from "./settings.js";
+
+const SHORTEST_M = 50;
+
+export function wireLoop(store) {
+  const size = byId("size");
+  const unit_m = () => (units.miles ? MILE_M : 1000);
+  const minute_m = () => (store.plan.speed_kmh * 1000) / 60;
+  const resize = (changes) => store.change(changes, { view: "fit", gesture: "size" });
+
+  size.addEventListener("change", () => {
+    const [isTimed, amount] = [Boolean(store.plan.minutes), size.valueAsNumber];
+    const length_m = Math.round(amount * (isTimed ? minute_m() : unit_m()));
+    if (length_m >= SHORTEST_M && length_m <= settings.longestLoop_m) return resize(isTimed ? { minutes: String(amount) } : { length_m: String(length_m) });
+    const [least, most] = [SHORTEST_M, settings.longestLoop_m].map((metres) => (isTimed ? timeText((60 * metres) / minute_m()) : lengthText(metres)));
+    return showError("size", `A loop can be from ${least} to ${most} long.`);
+  });
+  byId("size-kinds").addEventListener("change", ({ target }) => {
+    const { length_m, minutes } = store.plan;
+    const nearest = (amount, step) => Math.max(step, Math.round(amount / step) * step) || step;
+    if (target.value === "time") resize({ minutes: String(nearest(length_m / minute_m(), 5)) });
+    else resize({ minutes: "", length_m: String(Math.round(nearest(minutes * minute_m(), unit_m() / 2))) });
+  });
+  byId("another").addEventListener("click", () => store.change({ seed: String((parseInt(store.plan.seed) || 0) + 1) }, { view: "fit" }));
+
+  store.on("plan", () => {
+    const { minutes, length_m } = store.plan;
+    const [amount, unit] = minutes ? [Number(minutes), "min"] : [length_m / unit_m(), units.miles ? "mi" : "km"];
+    document.querySelector(`#size-kinds [value=${minutes ? "time" : "length"}]`).checked = true;
+    size.value = Number.isFinite(amount) ? Number(amount.toFixed(2)) : "";
+    size.setAttribute("aria-label", minutes ? "Minutes" : `Length in ${unit}`);
+    byId("size-unit").textContent = unit;
+  });
+}

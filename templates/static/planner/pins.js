@@ -1,0 +1,111 @@
+// The stops on the map: choosing a point, and moving a pin.
+
+import { html } from "../dom.js";
+import { pinIcon } from "../map/overlay.js";
+import { NO_STOP, pointOf, sentStops, shownStops, stopAt } from "./plan.js";
+import { settings } from "./settings.js";
+import { labelOf, pinsOf, without } from "./stops.js";
+
+const DOUBLE_CLICK_MS = 220; // a double click zooms, and mustn't also place a pin
+const NUDGE_PX = 20;
+const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export function wirePins(map, overlay, store) {
+  let markers = [];
+  const viewAfterMoving = () => ({ view: store.plan.mode === "walk" ? "stay" : "reveal" });
+  const put = (index, point, options) => store.setStop(index, stopAt(point), { ...viewAfterMoving(), ...options });
+
+  function offer(point, choices) {
+    const buttons = choices.filter(Boolean).map(([words, act]) => html("button", {
+      type: "button",
+      onclick() {
+        map.closePopup();
+        act();
+      },
+    }, words));
+    const menu = html("div", { class: "map-menu", onkeydown: ({ key }) => key === "Escape" && map.closePopup() }, buttons);
+    L.popup({ closeButton: false, offset: [0, 0] }).setLatLng(point).setContent(menu).openOn(map);
+    map.once("popupclose", () => menu.contains(document.activeElement) && map.getContainer().focus({ preventScroll: true }));
+    buttons[0].focus({ preventScroll: true });
+  }
+
+  /** Between the two stops where it makes the least detour, as the crow flies. */
+  function insert(point) {
+    const spots = markers.map((marker) => marker.getLatLng() ?? point);
+    if (store.plan.mode === "loop") spots.push(spots[0]);
+    const detours = spots.slice(1).map((to, gap) => spots[gap].distanceTo(point) + point.distanceTo(to) - spots[gap].distanceTo(to));
+    store.change({ stops: store.plan.stops.toSpliced(detours.indexOf(Math.min(...detours)) + 1, 0, stopAt(point)) }, viewAfterMoving());
+  }
+
+  function choose(point) {
+    const { mode, stops } = store.plan;
+    const empty = shownStops(store.plan).findIndex(({ place }) => !place);
+    if (store.isExample) return store.change({ stops: [stopAt(point), NO_STOP] }, viewAfterMoving());
+    if (empty >= 0 || mode === "reach") return put(Math.max(empty, 0), point);
+    return offer(point, [
+      ["Start here", () => put(0, point)],
+      stops.length < settings.mostStops && ["Add a stop here", () => insert(point)],
+      mode === "walk" && ["End here", () => put(stops.length - 1, point)],
+    ]);
+  }
+
+  function markerOf(pin, index) {
+    const words = `${labelOf(pin)}: drag it, or move it with the arrow keys`;
+    const marker = L.marker(null, { icon: pinIcon(pin), draggable: true, autoPan: true, title: words, zIndexOffset: pin.role === "via" ? 0 : 500 });
+    const offerRemoval = () => offer(marker.getLatLng(), [["Remove", () => store.change({ stops: without(store.plan, index) }, { view: "stay" })]]);
+    marker.on("dragstart", () => (marker.isHeld = true));
+    marker.on("dragend", () => {
+      marker.isHeld = false;
+      put(index, marker.getLatLng());
+    });
+    marker.on("click", offerRemoval);
+    marker.on("keydown", ({ originalEvent: event }) => {
+      if (event.key !== "Enter" && !NUDGES[event.key]) return;
+      L.DomEvent.stop(event);
+      if (event.key === "Enter") return offerRemoval();
+      // From where it was last put: from the way that it snapped to, it could never leave that way.
+      const from = overlay.place(pointOf(store.plan.stops[index]) ?? [marker.getLatLng().lat, marker.getLatLng().lng]);
+      put(index, map.unproject(map.project(from).add(L.point(NUDGES[event.key]).multiplyBy(NUDGE_PX))), { gesture: "nudge" });
+    });
+    return Object.assign(marker, { label: labelOf(pin) });
+  }
+
+  function move(index, point) {
+    if (markers[index].isHeld) return;
+    if (point) markers[index].setLatLng(overlay.place(point)).addTo(map);
+    else markers[index].remove();
+  }
+
+  let placed = [];
+  store.on("plan", () => {
+    const pins = pinsOf(store.plan);
+    map.closePopup();
+    if (String(pins.map(labelOf)) !== String(markers.map(({ label }) => label))) {
+      for (const marker of markers) marker.remove();
+      [markers, placed] = [pins.map(markerOf), []];
+    }
+    for (const [index, stop] of shownStops(store.plan).entries()) if (stop !== placed[index]) move(index, pointOf(stop));
+    placed = store.plan.stops;
+  });
+  store.on("answer", () => {
+    const found = store.walk?.stops ?? [store.answer.reach?.start];
+    for (const [sent, index] of sentStops(store.plan).entries()) if (found[sent]) move(index, [found[sent].lat, found[sent].lon]);
+  });
+
+  const waiting = new Set();
+  let wasMenuOpen = false;
+  map.on("preclick", () => (wasMenuOpen = Boolean(map.getContainer().querySelector(".map-menu"))));
+  map.on("click", ({ latlng }) => {
+    if (!wasMenuOpen) waiting.add(setTimeout(() => choose(latlng), DOUBLE_CLICK_MS));
+  });
+  map.on("dblclick", () => waiting.forEach(clearTimeout));
+
+  const frame = map.getContainer();
+  frame.setAttribute("role", "application");
+  frame.setAttribute("aria-label", "Map. The arrow keys move it, and Enter chooses the point in its middle.");
+  frame.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.target !== frame) return;
+    event.preventDefault();
+    choose(map.getCenter());
+  });
+}

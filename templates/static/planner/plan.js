@@ -1,0 +1,73 @@
+// A plan, and its address. Values stay the text that the address holds, so that the server can say what is wrong with one.
+
+import { units } from "../report/units.js";
+import { settings } from "./settings.js";
+
+const DEFAULTS = {
+  mood: "shortest", detour: "0.25", max_minutes: "", alt: "0",
+  length_m: "3000", minutes: "", seed: "0", bands: "5,10,15",
+  step_free: "", ferries: "", at: "", speed_kmh: "4.8", max_snap_m: "",
+};
+const TRAVEL = ["step_free", "ferries", "at", "speed_kmh", "max_snap_m"];
+const OPTIONS = {
+  walk: ["mood", "detour", "max_minutes", "alt", ...TRAVEL],
+  loop: ["mood", "length_m", "minutes", "seed", ...TRAVEL],
+  reach: ["bands", ...TRAVEL],
+};
+const ALWAYS_WRITTEN = ["mood", "detour", "length_m", "bands"];
+const COORDINATES = /^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/;
+
+/** A stop has the `place` to send, a name or "lat,lon", and perhaps a `name` to show for it. */
+export const NO_STOP = Object.freeze({ place: "", name: "" });
+export const textOf = (stop) => stop.name || stop.place;
+
+export function stopAt({ lat, lng }, name = "") {
+  return { place: `${lat.toFixed(5)},${L.Util.wrapNum(lng, [-180, 180], true).toFixed(5)}`, name };
+}
+
+export function pointOf({ place }) {
+  const point = COORDINATES.exec(place)?.slice(1).map(Number);
+  return point && Math.abs(point[0]) <= 90 ? point : null;
+}
+
+/** `stops` always runs from a start to an end, so that the end is still there after a look at a loop. */
+export function shownStops({ mode, stops }) {
+  return stops.slice(0, { walk: undefined, loop: -1, reach: 1 }[mode]);
+}
+
+/** The indices of the stops that the server is told of. */
+export const sentStops = (plan) => [...shownStops(plan).keys()].filter((index) => plan.stops[index].place);
+
+export const isComplete = ({ mode, stops }) => Boolean(stops[0].place && (mode !== "walk" || stops.at(-1).place));
+
+export function planOf(address) {
+  const mode = Object.keys(OPTIONS).find((known) => known === address.get("mode")) ?? "walk";
+  const stopsOf = (role) => address.getAll(role).map((place, index) => ({ place: place.trim(), name: address.getAll(`${role}_name`)[index] ?? "" }));
+  const plan = { ...DEFAULTS, mode, stops: [stopsOf("from")[0] ?? NO_STOP, ...stopsOf("via"), stopsOf("to")[0] ?? NO_STOP] };
+  if (mode === "loop") plan.mood = "scenic";
+  for (const option of OPTIONS[mode]) plan[option] = address.get(option === "bands" ? "minutes" : option)?.trim() || plan[option];
+  for (const flag of ["step_free", "ferries"]) plan[flag] = /^(1|true|yes|on)$/i.test(plan[flag]) ? "true" : "";
+  plan.mood = plan.mood.toLowerCase();
+  return plan;
+}
+
+export function addressOf(plan) {
+  const address = new URLSearchParams({ city: settings.city });
+  if (plan.mode !== "walk") address.set("mode", plan.mode);
+  const write = (role, stops) => {
+    for (const { place } of stops) address.append(role, place);
+    if (stops.some(({ name }) => name)) for (const { name } of stops) address.append(`${role}_name`, name);
+  };
+  write("from", [plan.stops[0]]);
+  if (plan.mode !== "reach") write("via", plan.stops.slice(1, -1).filter(({ place }) => place));
+  if (plan.mode === "walk") write("to", [plan.stops.at(-1)]);
+  for (const option of OPTIONS[plan.mode]) {
+    const isWorthWriting = plan[option] !== DEFAULTS[option] || ALWAYS_WRITTEN.includes(option);
+    if (isWorthWriting && !(option === "length_m" && plan.minutes)) address.set(option === "bands" ? "minutes" : option, plan[option]);
+  }
+  if (units.miles) address.set("units", "mi");
+  return address;
+}
+
+/** With commas and colons left as they are, since people read these links. */
+export const queryOf = (address) => `?${String(address).replaceAll("%2C", ",").replaceAll("%3A", ":")}`;

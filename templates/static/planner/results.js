@@ -1,0 +1,62 @@
+// The panel's lower half: the summary, the alternatives and the directions.
+
+import { byId, html } from "../dom.js";
+import { directionsOf } from "../report/directions.js";
+import { headlineOf, reachHeadline, reachSummary, shareWords, walkSummary } from "../report/summary.js";
+import { lengthText, timeText } from "../report/units.js";
+import { textOf } from "./plan.js";
+import { moodLabels, settings } from "./settings.js";
+
+const press = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
+
+function titleOf({ mode, stops }) {
+  const [start, end] = [stops[0], stops.at(-1)].map(textOf);
+  if (!start || (mode === "walk" && !end)) return `Plan a walk in ${settings.city}`;
+  return { walk: `${start} to ${end}`, loop: `A loop from ${start}`, reach: `Within reach of ${start}` }[mode];
+}
+
+function hintOf({ plan: { mode, stops }, isExample }) {
+  if (isExample) return `This is an example. ${press} the map, or search above, to plan your own.`;
+  if (!stops[0].place) return `${press} the map, or search above, to choose where to start.`;
+  return mode === "walk" && !stops.at(-1).place ? `Now ${press.toLowerCase()} the map, or search above, to choose where to end.` : "";
+}
+
+function choicesOf(store) {
+  const { walks } = store.answer;
+  const { mood } = store.plan;
+  const choice = (walk, alt) => html("label", {},
+    html("input", { type: "radio", name: "alt", value: alt, checked: walk === store.walk, onchange: () => store.change({ alt: String(alt) }, { view: "stay" }) }),
+    html("b", {}, timeText(walk.duration_s)), " ",
+    html("span", {}, lengthText(walk.length_m)), " ",
+    Object.hasOwn(walk.scenery, mood) && html("small", {}, shareWords(walk, mood, moodLabels)));
+  return walks.length > 1 && html("fieldset", { class: "choices" }, html("legend", { class: "visually-hidden" }, "Alternatives"), walks.map(choice));
+}
+
+export function wireResults(overlay, store) {
+  store.on("plan", () => {
+    byId("workspace").classList.toggle("busy", store.isBusy);
+    byId("summary").setAttribute("aria-busy", store.isBusy);
+    byId("hint").textContent = hintOf(store);
+    byId("title").textContent = titleOf(store.plan);
+    document.title = `${titleOf(store.plan)} · Riverwalk`;
+  });
+
+  store.on("answer", () => {
+    const { walk, answer: { reach, error } } = store;
+    const wasChoosing = document.activeElement.name === "alt";
+    let [summary, headline] = [[], [error ? "No walk" : `${press} the map to choose ${store.plan.stops[0].place ? "the end" : "a start"}`]];
+    if (walk) {
+      summary = walkSummary(walk, { shortest: walk.shortest, mood: store.plan.mood, moods: moodLabels, overlay, choices: choicesOf(store) });
+      headline = headlineOf(walk);
+    } else if (reach) [summary, headline] = [reachSummary(reach), reachHeadline(reach)];
+    const showMap = (step) => step.dispatchEvent(new Event("riverwalk:map", { bubbles: true }));
+
+    byId("summary").replaceChildren(...summary);
+    byId("directions").replaceChildren(...(walk ? directionsOf(walk, overlay, showMap) : []));
+    byId("grip-headline").replaceChildren(...headline);
+    byId("status").textContent = error ? "" : byId("grip-headline").textContent;
+    byId("summary").setAttribute("aria-busy", false);
+    byId("workspace").classList.remove("busy");
+    if (wasChoosing) document.querySelector(".choices :checked")?.focus();
+  });
+}

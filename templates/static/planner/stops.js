@@ -1,0 +1,109 @@
+// The fields of the start, the stops and the end.
+
+import { byId, html, icon } from "../dom.js";
+import { pinOf } from "../map/overlay.js";
+import { NO_STOP, sentStops, shownStops, stopAt, textOf } from "./plan.js";
+import { positionButton } from "./position.js";
+import { settings } from "./settings.js";
+import { suggestionsFor } from "./suggestions.js";
+
+export const labelOf = ({ role, letter }) => ({ start: "From", end: "To" })[role] ?? `Stop ${letter}`;
+export const pinsOf = (plan) => shownStops(plan).map((_, index, all) => pinOf(index, all.length, plan.mode === "walk"));
+
+/** The plan's stops without this one. An end is only emptied, unless a stop can take its place. */
+export function without({ mode, stops }, index) {
+  const isEnd = index === 0 || index === stops.length - 1;
+  return isEnd && (stops.length === 2 || mode === "reach") ? stops.with(index, NO_STOP) : stops.toSpliced(index, 1);
+}
+
+export function wireStops(store) {
+  let rows = [];
+
+  function rowOf(pin, index) {
+    const label = labelOf(pin);
+    const error = html("p", { id: `error-stop-${index}`, class: "error", role: "alert" });
+    const input = html("input", {
+      id: { start: "from", end: "to" }[pin.role] ?? `via-${index}`, type: "text", maxlength: 200, spellcheck: "false", enterkeyhint: "search",
+      "aria-label": label, "aria-describedby": error.id, placeholder: `${label}: search, or choose on the map`,
+    });
+    const row = { input, caption: html("span", { class: "caption" }), isEdited: false };
+
+    function set(stop) {
+      row.isEdited = false;
+      store.setStop(index, stop, { view: "fit" });
+    }
+    function settle() {
+      const text = input.value.trim();
+      const isChanged = row.isEdited && text !== textOf(store.plan.stops[index]);
+      row.isEdited = false;
+      if (isChanged) set({ place: text, name: "" });
+    }
+    function moveOn() {
+      const empty = store.plan.stops[index].place && rows.find((other) => !other.input.value);
+      if (empty) empty.input.focus();
+      else if (matchMedia("(pointer: coarse)").matches) input.blur(); // puts the keyboard away
+    }
+
+    const list = suggestionsFor(input, {
+      pick({ name, lat, lon }) {
+        set(stopAt(L.latLng(lat, lon), name));
+        moveOn();
+      },
+      enter() {
+        settle();
+        moveOn();
+      },
+    });
+    input.addEventListener("input", () => {
+      row.isEdited = true;
+      row.caption.textContent = "";
+    });
+    input.addEventListener("focus", () => input.select());
+    input.addEventListener("blur", () => document.hasFocus() && settle());
+
+    const isVia = pin.role === "via";
+    const remove = html("button", {
+      type: "button", class: "button quiet square clear", "aria-label": isVia ? `Remove stop ${pin.letter}` : `Clear the ${pin.role}`,
+      onclick() {
+        row.isEdited = false;
+        store.change({ stops: isVia ? without(store.plan, index) : store.plan.stops.with(index, NO_STOP) }, { view: "stay" });
+        if (!matchMedia("(pointer: coarse)").matches) (isVia ? byId("add-stop") : input).focus();
+      },
+    }, icon("close"));
+    const locate = pin.role === "start" && positionButton({ found: set, failed: (message) => (error.textContent = message) });
+    row.node = html("div", { class: `stop stop-${pin.role}` },
+      html("div", { class: "stop-field" }, html("span", { class: `pin pin-${pin.role}`, "aria-hidden": "true" }, pin.letter), input, row.caption, remove, locate),
+      list, error);
+    return Object.assign(row, { label });
+  }
+
+  store.on("plan", () => {
+    const pins = pinsOf(store.plan);
+    if (String(pins.map(labelOf)) !== String(rows.map((row) => row.label))) {
+      for (const row of rows) row.isEdited = false;
+      rows = pins.map(rowOf);
+      byId("stops").replaceChildren(...rows.map((row) => row.node));
+    }
+    for (const [index, row] of rows.entries()) {
+      const text = textOf(store.plan.stops[index]);
+      if (!row.isEdited && row.input.value !== text) [row.input.value, row.caption.textContent] = [text, ""];
+    }
+    byId("add-stop").disabled = store.plan.stops.length >= settings.mostStops;
+  });
+
+  // Under coordinates, the street; under a name that was typed, the place that it was taken for.
+  store.on("answer", () => {
+    const found = store.walk?.stops ?? [store.answer.reach?.start];
+    for (const row of rows) row.caption.textContent = "";
+    for (const [sent, index] of sentStops(store.plan).entries()) {
+      const words = found[sent]?.name;
+      if (!rows[index].isEdited && words !== textOf(store.plan.stops[index])) rows[index].caption.textContent = words ?? "";
+    }
+  });
+
+  byId("swap").addEventListener("click", () => store.change({ stops: store.plan.stops.toReversed() }));
+  byId("add-stop").addEventListener("click", () => {
+    store.change({ stops: store.plan.stops.toSpliced(-1, 0, NO_STOP), alt: store.plan.alt }, { view: "stay" });
+    rows[store.plan.stops.length - 2].input.focus();
+  });
+}

@@ -1,0 +1,102 @@
+// The plan on show and the server's answer to it, kept in step with the address bar.
+// It tells its listeners of a new "plan", and of a new "answer".
+
+import { addressOf, isComplete, planOf, queryOf } from "./plan.js";
+import { settings } from "./settings.js";
+
+const ONE_GESTURE_MS = 1500; // changes from one slider within this time are one step of Back
+const NO_REPLY = { error: { code: "offline", message: "Riverwalk's server didn't answer. Check that it is running and that you are on its network." } };
+
+export class Store extends EventTarget {
+  plan = null;
+  answer = {};
+  isExample = false;
+  isBusy = false;
+  /** What the map does about the next answer: "fit" it, "reveal" it if it is out of view, or "stay". */
+  view = "fit";
+  #asking = null;
+  #question = null;
+  #gesture = {};
+
+  get walk() {
+    return this.answer.walks?.[this.plan.alt] ?? this.answer.walks?.[0];
+  }
+
+  on(event, listener) {
+    this.addEventListener(event, listener);
+  }
+
+  start() {
+    addEventListener("popstate", () => this.#readAddress());
+    this.#readAddress();
+  }
+
+  change(changes, { view = "reveal", gesture } = {}) {
+    this.plan = { ...this.plan, alt: "0", ...changes };
+    this.isExample &&= !changes.stops;
+    const isSameGesture = gesture && gesture === this.#gesture.name && performance.now() - this.#gesture.at < ONE_GESTURE_MS;
+    this.#gesture = { name: gesture, at: performance.now() };
+    this.#writeAddress(isSameGesture);
+    this.#ask(view);
+  }
+
+  setStop(index, stop, options) {
+    this.change({ stops: this.plan.stops.with(index, stop) }, options);
+  }
+
+  /** Shows the same plan again: in other units, or after the server failed. */
+  refresh() {
+    this.#writeAddress(true);
+    this.#ask(this.answer.error ? "reveal" : "stay");
+    if (!this.isBusy) this.#tell("answer");
+  }
+
+  #readAddress() {
+    const given = new URLSearchParams(settings.isLinkLost && !this.plan ? "" : location.search);
+    const isBare = !["from", "to", "via"].some((role) => given.has(role));
+    const example = Object.entries(settings.example).filter(([name]) => isBare && !given.has(name));
+    this.plan = planOf(new URLSearchParams([...given, ...example]));
+    this.isExample = example.length > 0 || Boolean(history.state?.isExample);
+    this.#gesture = {};
+    this.#writeAddress(true);
+    this.#ask("fit");
+  }
+
+  #writeAddress(inPlace) {
+    const address = new URL(queryOf(addressOf(this.plan)), location.href);
+    history[inPlace || address.href === location.href ? "replaceState" : "pushState"]({ isExample: this.isExample }, "", address);
+  }
+
+  async #ask(view) {
+    const address = addressOf(this.plan);
+    for (const name of ["alt", "units"]) address.delete(name);
+    const isNew = String(address) !== this.#question;
+    this.#question = String(address);
+    if (isNew) {
+      this.#asking?.abort();
+      // A fit that is still owed isn't lost to a later change.
+      this.view = this.isBusy && this.view === "fit" ? "fit" : view;
+      this.isBusy = isComplete(this.plan);
+      if (!this.isBusy) this.answer = {};
+    }
+    this.#tell("plan");
+    if (isNew && this.isBusy) await this.#fetch(address);
+    else if (!this.isBusy) this.#tell("answer");
+  }
+
+  async #fetch(address) {
+    const asking = (this.#asking = new AbortController());
+    const answer = await fetch(`${settings.root}/planner/plan?${address}`, { signal: asking.signal })
+      .then((reply) => reply.json())
+      .catch(() => NO_REPLY);
+    if (asking.signal.aborted) return; // a newer plan has taken over
+    if (["offline", "busy", "failure"].includes(answer.error?.code)) this.#question = null; // worth asking again
+    [this.answer, this.isBusy] = [answer, false];
+    this.#tell("answer");
+  }
+
+  #tell(event) {
+    this.dispatchEvent(new Event(event));
+    if (event === "answer") this.view = "stay";
+  }
+}
