@@ -76,6 +76,7 @@ class Place(Struct):
     kind: str
     lat: float
     lon: float
+    near: Annotated[str, Meta(description="A street or district that tells namesakes apart. It may be empty.")]
 
 
 class Places(Struct):
