@@ -21,7 +21,7 @@ from riverwalk.walks.walk import Walk
 if TYPE_CHECKING:
     import networkx
 
-    from riverwalk.bulk.results import Matrix, Nearest
+    from riverwalk.bulk.results import Batch, Matrix, Nearest
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
@@ -168,6 +168,29 @@ class City:
 
         options = Options(SHORTEST, DEFAULT_DETOUR, max_minutes, step_free, ferries, at, speed_kmh, max_snap_m)
         return nearest(self._map, origins, destinations, k, options)
+
+    def batch(
+        self,
+        trips: Any,
+        *,
+        mood: Mood = SHORTEST,
+        detour: float = DEFAULT_DETOUR,
+        max_minutes: float | None = None,
+        step_free: bool = False,
+        ferries: bool = False,
+        at: datetime | str | None = None,
+        speed_kmh: float = DEFAULT_SPEED_KMH,
+        max_snap_m: float = DEFAULT_MAX_SNAP_M,
+        scheduler: str | None = None,
+    ) -> "Batch":
+        """`route`'s length and time for each of many trips, on all cores or on the Dask cluster at `scheduler`.
+
+        Trips come as a list of (start, end), an array with four columns, a DataFrame or the path of a CSV file.
+        """
+        from riverwalk.bulk.batch import batch
+
+        options = Options(mood, detour, max_minutes, step_free, ferries, at, speed_kmh, max_snap_m)
+        return batch(self._map, trips, options, scheduler)
 
     def to_networkx(self) -> "networkx.MultiDiGraph":
         """The public ways, laid out as OSMnx does. The shortest walk is the path of least `cost`."""

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
@@ -45,7 +45,7 @@ def _pool(size: int, _process: int) -> ThreadPoolExecutor:
 
 def in_order(
     pool: Any, function: Callable[[_Item], _Result], items: Iterable[_Item], ahead: Callable[[], int]
-) -> Iterator[_Result]:
+) -> Generator[_Result, None, None]:
     """Like an executor's `map`, but only so many items `ahead` of the reader: memory doesn't grow with their number."""
     running: deque[Any] = deque()
     try:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from typing import Any
 
 from riverwalk.errors import InputError
@@ -11,15 +12,20 @@ from riverwalk.text import quoted, shown
 _IDS = ("identifier", "identifiant", "fid", "objectid", "uid", "code", "ref", "key", "no", "nr", "number")
 _LATS = ("lat", "latitude", "breitengrad", "breite", "latitud", "latitudine", "stop_lat", "y")
 _LONS = ("lon", "lng", "long", "longitude", "längengrad", "longitud", "longitudine", "stop_lon", "x")
-_PLACES = ("place", "address", "location", "coordinates", "latlon", "latlng", "name")
+_PLACES = ("place", "address", "location", "coordinates", "latlon", "latlng")
 
 PLACE_COLUMNS = {
     "id": (*_IDS, "stop_id", "point_id", "place_id", "origin_id", "destination_id", "name", "label"),
     "lat": _LATS,
     "lon": _LONS,
     "place": _PLACES,
+    "name": (),  # is looked up only where nothing else says where a row is
 }
-PLACE_LAYOUTS = (("lat", "lon"), ("place",))
+PLACE_LAYOUTS = (("lat", "lon"), ("place",), ("name",))
+
+
+def place_column(columns: Collection[str]) -> str:
+    return "place" if "place" in columns or "lat" in columns else "name"
 
 
 def _of_end(ends: tuple[str, ...], words: tuple[str, ...]) -> tuple[str, ...]:
@@ -36,8 +42,8 @@ TRIP_COLUMNS = {
     "from_lon": _of_end(_FROM, _LONS),
     "to_lat": _of_end(_TO, _LATS),
     "to_lon": _of_end(_TO, _LONS),
-    "from": (*_FROM[:4], *_of_end(_FROM[:4], _PLACES)),
-    "to": (*_TO[:4], *_of_end(_TO[:4], _PLACES)),
+    "from": (*_FROM[:4], *_of_end(_FROM[:4], (*_PLACES, "name"))),
+    "to": (*_TO[:4], *_of_end(_TO[:4], (*_PLACES, "name"))),
 }
 TRIP_LAYOUTS = tuple(
     (*start, *end) for start in (("from_lat", "from_lon"), ("from",)) for end in (("to_lat", "to_lon"), ("to",))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from riverwalk.bulk.columns import PLACE_COLUMNS, PLACE_LAYOUTS
+from riverwalk.bulk.columns import PLACE_COLUMNS, PLACE_LAYOUTS, place_column
 from riverwalk.bulk.places import Places, no_places, put_cells
 from riverwalk.tables import Row, read_table
 
@@ -10,7 +10,7 @@ from riverwalk.tables import Row, read_table
 def read_places(path: str, encoding: str | None = None) -> tuple[Places, list[str]]:
     """The places, and any guesses that the user should hear of."""
     with read_table(path, PLACE_COLUMNS, PLACE_LAYOUTS, encoding) as table:
-        return from_rows(list(table), 0, "lat", "lon", "place"), table.notes
+        return from_rows(list(table), 0, "lat", "lon", place_column(table.columns)), table.notes
 
 
 def from_rows(rows: Sequence[Row], before: int, lat: str, lon: str, place: str) -> Places:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riverwalk.arrays import Floats
-from riverwalk.bulk.columns import PLACE_COLUMNS, degrees
+from riverwalk.bulk.columns import PLACE_COLUMNS, degrees, place_column
 from riverwalk.errors import InputError
 from riverwalk.tables import find_columns
 from riverwalk.text import shown
@@ -29,6 +29,11 @@ class Places(NamedTuple):
     def size(self) -> int:
         return len(self.names)
 
+    def part(self, start: int, stop: int) -> "Places":
+        rows = range(start, min(stop, self.size))
+        texts, errors = ({row - start: by_row[row] for row in rows if row in by_row} for by_row in self[3:])
+        return Places(self.ids[start:stop], self.latlon[start:stop], self.names[start:stop], texts, errors)
+
 
 def places_from(given: Any, what: str) -> Places:
     """`what` is the argument's name, for messages."""
@@ -37,7 +42,7 @@ def places_from(given: Any, what: str) -> Places:
     if hasattr(given, "columns"):
         return _from_frame(given, what)
     if hasattr(given, "geom_type"):
-        return _from_geometry(given, given.index.tolist()) if hasattr(given, "crs") else from_items([given])
+        return from_geometry(given, given.index.tolist()) if hasattr(given, "crs") else from_items([given])
     if isinstance(given, Mapping):
         if (columns := as_frame(given, PLACE_COLUMNS)) is not None:
             return _from_frame(columns, what)
@@ -71,7 +76,9 @@ def from_items(items: Any, ids: Sequence[Any] | None = None) -> Places:
         elif isinstance(item, Mapping):
             found, values = find_columns(list(item), PLACE_COLUMNS), list(item.values())
             put_cells(
-                places, position, *(values[found[key]] if key in found else None for key in ("lat", "lon", "place"))
+                places,
+                position,
+                *(values[found[key]] if key in found else None for key in ("lat", "lon", place_column(found))),
             )
             if ids is None and "id" in found:
                 places = places if isinstance(places.ids, list) else places._replace(ids=list(places.ids))
@@ -123,7 +130,8 @@ def is_blank(cell: Any) -> bool:
 
 def as_frame(given: Mapping[Any, Any], names: Mapping[str, Sequence[str]]) -> Any:
     """A mapping of column names to columns as a DataFrame, or None if it is no such thing."""
-    if not any(column.endswith("lat") for column in find_columns(list(given), names)):
+    found = find_columns(list(given), names).keys()
+    if not (any(column.endswith("lat") for column in found) or found >= {"from", "to"}):
         return None
     import pandas
 
@@ -160,13 +168,13 @@ def from_columns(ids: Sequence[Any], lat: Any, lon: Any, place: Any) -> Places:
 def _from_frame(frame: Any, what: str) -> Places:
     ids, columns = frame_columns(frame, PLACE_COLUMNS)
     if hasattr(frame, "set_crs") and hasattr(frame, "geometry"):
-        return _from_geometry(frame.geometry, ids)
-    if not (columns.keys() >= {"lat", "lon"} or "place" in columns):
+        return from_geometry(frame.geometry, ids)
+    if not (columns.keys() >= {"lat", "lon"} or place_column(columns) in columns):
         raise InputError(f"{what} needs the columns lat and lon, or place. It has {shown(list(frame.columns))}.")
-    return from_columns(ids, columns.get("lat"), columns.get("lon"), columns.get("place"))
+    return from_columns(ids, columns.get("lat"), columns.get("lon"), columns.get(place_column(columns)))
 
 
-def _from_geometry(series: Any, ids: Sequence[Any]) -> Places:
+def from_geometry(series: Any, ids: Sequence[Any]) -> Places:
     """A line or an area counts as a point on it. With no CRS, x and y are taken for longitude and latitude."""
     points = series.representative_point()
     points = points.where(~points.is_empty, None)

@@ -30,7 +30,7 @@ class Points:
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes as plain JSON values."""
-        return _plain(self)
+        return {name: _plain(part) for name, part in vars(self).items()}
 
     def __len__(self) -> int:
         return len(self.id)
@@ -50,7 +50,7 @@ class Matrix:
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes as plain JSON values."""
-        return _plain(self)
+        return {name: _plain(part) for name, part in vars(self).items()}
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each pair, with the columns of `riverwalk matrix`."""
@@ -73,7 +73,7 @@ class Nearest:
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes as plain JSON values."""
-        return _plain(self)
+        return {name: _plain(part) for name, part in vars(self).items()}
 
     def to_pandas(self) -> "pandas.DataFrame":
         """k rows for each origin, with the columns of `riverwalk nearest`."""
@@ -84,6 +84,38 @@ class Nearest:
 
     def __repr__(self) -> str:
         return f"<Nearest {self.index.shape[1]} for {self.origins!r} among {self.destinations!r}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Batch:
+    """By trip, in the order given. A trip with no walk has NaN, and the reason in `error`."""
+
+    id: list[Any]
+    length_m: Floats
+    duration_s: Floats
+    shortest_length_m: Floats
+    error: list[str | None]
+    origins: Points
+    destinations: Points
+
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes as plain JSON values."""
+        return {name: _plain(part) for name, part in vars(self).items()}
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each trip, with the columns of `riverwalk batch`."""
+        import pandas
+
+        columns = {name: getattr(self, name) for name in ("id", "length_m", "duration_s", "shortest_length_m")}
+        for name in ("snap_m", "name"):
+            columns |= {f"from_{name}": getattr(self.origins, name), f"to_{name}": getattr(self.destinations, name)}
+        return pandas.DataFrame(columns | {"error": self.error})
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} trips, {len(self) - self.error.count(None):,} with an error>"
 
 
 def points(ids: Sequence[Any], stands: Stands, side: Ints) -> Points:
@@ -98,8 +130,8 @@ def points(ids: Sequence[Any], stands: Stands, side: Ints) -> Points:
 
 
 def _plain(value: Any) -> Any:
-    if hasattr(value, "to_dict"):
-        return {name: _plain(part) for name, part in vars(value).items()}
+    if isinstance(value, Points):
+        return value.to_dict()
     if isinstance(value, np.ndarray):
         return np.where(np.isnan(value), None, value).tolist()  # type: ignore[call-overload]
     if isinstance(value, list | tuple):

@@ -30,6 +30,7 @@ class Stands(NamedTuple):
     snap_m: Floats
     lat: Floats  # of the spot
     lon: Floats
+    asked: Floats  # by place: its own (lat, lon)
     names: list[str]  # as matched
     notes: dict[int, str]  # by place: which of several with its name was taken
     errors: dict[int, str]
@@ -79,7 +80,7 @@ def stands_of(city: CityMap, access: Access, places: Places, max_snap_m: float) 
                 snap(city, access, point._replace(name=names[position]), max_snap_m)
             except RiverwalkError as error:
                 errors[position] = str(error)
-    return Stands(edge, values[0], values[1], values[2], values[3], names, notes, errors)
+    return Stands(edge, values[0], values[1], values[2], values[3], latlon, names, notes, errors)
 
 
 @compiled

@@ -1,0 +1,33 @@
+"""`riverwalk nearest`: each origin's nearest destinations on foot."""
+
+from pathlib import Path
+
+import click
+
+from riverwalk.cli.options import travel_options
+from riverwalk.cli.output import output_option
+from riverwalk.cli.tables import encoding_option, max_minutes_option, read_pairing, write_table
+from riverwalk.walks.options import Options
+
+
+@click.command("nearest")
+@click.argument("city")
+@click.argument("origins", metavar="ORIGINS.csv")
+@click.argument("destinations", metavar="DESTINATIONS.csv")
+@click.option("-k", type=int, default=1, show_default=True, metavar="N", help="How many to find for each origin.")
+@max_minutes_option
+@travel_options()
+@encoding_option
+@output_option
+def command(
+    city: str, origins: str, destinations: str, k: int, options: Options, encoding: str | None, output: Path | None
+) -> None:
+    """Find each origin's nearest destinations on foot.
+
+    The tables have the columns id, lat and lon, or id and place. The result is CSV, with N rows for each origin.
+    """
+    from riverwalk.bulk.lines import NEAREST_HEADER, nearest_lines
+    from riverwalk.bulk.nearest import checked_k
+
+    k, pairing = checked_k(k), read_pairing(city, origins, destinations, encoding, options)
+    write_table(NEAREST_HEADER, nearest_lines(pairing, k), pairing.origins.size, "origins", output)
