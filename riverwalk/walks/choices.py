@@ -21,7 +21,7 @@ from riverwalk.walks.trees import Tree, grow, via_walks, weigh
 # A walk's value is its share of good metres, less these prices.
 ALLOWANCE_PRICE = 0.02  # for using up the whole allowance
 NUISANCE_PRICE = 0.3  # for each metre of nuisance more than the shortest has, in good metres
-HAIRPIN_PRICE = 2.5  # likewise
+HAIRPIN_PRICE = 1.0  # likewise: whatever a hairpin passes, it earns nothing
 TURN_PRICE_M = 6.0
 
 _USUAL_DETOUR = 0.25  # a smaller allowance is priced as if it were this
@@ -67,7 +67,7 @@ class Choices:
 
     def trees(self, strength: float, shared_price: float = 0.0) -> tuple[Tree, Tree]:
         """The trees from the start and into the end, where a dull metre costs `strength` more than a good one."""
-        weights, (start, end) = weigh(self.corridor, strength, shared_price), self.corridor.stops.tolist()
+        weights, (start, end) = weigh(self.corridor, strength, shared_price), self.corridor.stops[:, None]
         return grow(self.corridor, self.work, weights, start, False), grow(self.corridor, self.work, weights, end, True)
 
     def within_budget(self, trees: tuple[Tree, Tree]) -> tuple[Ints, Floats]:

@@ -1,13 +1,12 @@
 """Searches a corridor for a round walk of a given size: out to an apex, then home by the best via walk."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from riverwalk.arrays import Floats, Ints
-from riverwalk.city.flags import FERRY
 from riverwalk.city.map import CityMap
-from riverwalk.city.snap import Spot
 from riverwalk.search.workspace import new_workspace
 from riverwalk.walks.choices import NO_MOVES, NUISANCE_PRICE, TURN_PRICE_M
 from riverwalk.walks.corridor import DULL, LENGTH, NUISANCE, SHARED, SPEND, Corridor
@@ -22,12 +21,17 @@ OUTSIDE_PRICE = 1.5  # once, for missing by more than the tolerance
 SHARED_PRICE = 2.0  # for each share of it beside the way out
 HAIRPIN_PRICE = 1.0
 
-_STRENGTHS = (2.0, 2.0, 2.0, 2.0, 0.5, 0.5, 0.0, 0.0)  # one an attempt: the mood gives way to the length
+_STRENGTHS = (2.0, 2.0, 2.0, 0.5, 0.0)  # one an attempt: the mood gives way to the length
 _LITTLE_SHARED = 0.04  # good enough at the second attempt; each further one settles for this much more
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # consecutive seeds head off in directions far apart
 _AVOID_WAY_OUT = 3.0
 _CLOSING_M = 90.0  # a loop's two ends always lie side by side
 _HEADING_PULL = 0.3  # how much dull share the seed's direction outweighs
+
+
+class Target(NamedTuple):
+    spend: float  # metres or seconds, as the corridor counts
+    length_m: float  # about how long that is
 
 
 class Circuit(NamedTuple):
@@ -36,7 +40,7 @@ class Circuit(NamedTuple):
     totals: Floats
 
 
-def price(miss: Floats | float, shared: Floats | float) -> Floats:
+def _price(miss: Floats, shared: Floats) -> Floats:
     """What a loop loses for missing its target by some share, and for a share of it that goes back the same way."""
     return np.asarray(MISS_PRICE * np.abs(miss) + OUTSIDE_PRICE * (np.abs(miss) > TOLERANCE) + SHARED_PRICE * shared)
 
@@ -44,14 +48,14 @@ def price(miss: Floats | float, shared: Floats | float) -> Floats:
 class Circuits:
     """Round walks from a corridor's first stop, past its others, that spend `target`."""
 
-    def __init__(self, city: CityMap, corridor: Corridor, target: float, target_m: float) -> None:
-        self._city, self._corridor, self._target, self._target_m = city, corridor, target, target_m
+    def __init__(self, city: CityMap, corridor: Corridor, target: Target) -> None:
+        self._city, self._corridor, (self._target, self._target_m) = city, corridor, target
         self._work = new_workspace(len(corridor.first) - 1)
         self._home = int(corridor.stops[0])
         self._from_home: dict[float, Tree] = {}
 
-    def search(self, seed: int) -> tuple[Circuit | None, bool]:
-        """The best of two attempts, or of more while that one is flawed; and whether it is good."""
+    def search(self, seed: int) -> Circuit | None:
+        """The best of two attempts, or of more while that one is flawed."""
         rng, heading, best = np.random.default_rng(seed % 2**64), seed % 2**20 * _GOLDEN_ANGLE, None
         for number, strength in enumerate(_STRENGTHS):
             found = self._attempt(rng, heading + rng.normal(0, 0.4 * number), strength)
@@ -60,25 +64,19 @@ class Circuits:
             if best and number:
                 fits = abs(best.totals[SPEND] / self._target - 1) <= TOLERANCE
                 if fits and best.totals[SHARED] <= _LITTLE_SHARED * number * best.totals[LENGTH]:
-                    return best, True
-        return best, False
+                    break
+        return best
 
-    def turning_spot(self) -> Spot | None:
-        """Where to turn back if no round walk will do: half the target away, or as far as the ways go."""
-        corridor, half = self._corridor, self._target / 2
-        spend = self._fresh_tree(0.0).totals[:, SPEND]
-        at_tail, at_head = spend[corridor.tail], spend[corridor.tail.reshape(-1, 2)[:, ::-1].ravel()]
-        on_foot = np.repeat(self._city.streets.flags[corridor.edge] & FERRY == 0, 2)
-        along, is_open = corridor.measures[:, SPEND], np.isfinite(corridor.measures[:, NUISANCE])
-        if not len(moves := np.flatnonzero(on_foot & is_open & (along > 0) & (at_tail < half))):
-            return None
-        # Past the point that is equally far by either end, the other end is the way to go.
-        farthest = np.minimum((at_tail + along + at_head)[moves] / 2, np.minimum((at_tail + along)[moves], half))
-        best = np.lexsort((corridor.measures[moves, DULL] / along[moves], -farthest))[0]
-        move = moves[best]
-        from_m, to_m = corridor.span_m[move >> 1, [move & 1, 1 - (move & 1)]]
-        share = np.clip((farthest[best] - at_tail[move]) / along[move], 0, 1)
-        return Spot(int(corridor.edge[move >> 1]), float(np.float32(from_m + share * (to_m - from_m))))
+    def tour(self) -> list[Ints] | None:
+        """The least that a loop can be: straight to each stop, and home."""
+        self._corridor.measures[:, SHARED] = 0
+        legs = []
+        for here, there in pairwise([*self._corridor.stops.tolist(), self._home]):
+            tree = self._grow(0.0, here, False)
+            if tree.totals[there, SPEND] == np.inf:
+                return None
+            legs.append(branch(self._corridor, tree, there, False))
+        return legs
 
     def _fresh_tree(self, strength: float) -> Tree:
         """Forgets the last attempt's way out, and gives the tree from home."""
@@ -112,7 +110,8 @@ class Circuits:
         return self._close(legs, before, out, (tree, to_home))
 
     def _grow(self, strength: float, root: int, inwards: bool) -> Tree:
-        return grow(self._corridor, self._work, weigh(self._corridor, strength, _AVOID_WAY_OUT), root, inwards)
+        weights = weigh(self._corridor, strength, _AVOID_WAY_OUT)
+        return grow(self._corridor, self._work, weights, np.array([root], np.int32), inwards)
 
     def _apex(self, rng: np.random.Generator, heading: float, tree: Tree, from_home: Tree, left: float) -> int | None:
         """A node about a third of the way round, reached by good ways, and if possible in the given direction."""
@@ -144,7 +143,7 @@ class Circuits:
                 vias, totals = vias[near], totals[near]
             length_m = np.maximum(totals[:, LENGTH], 1)
             values = 1 - (totals[:, DULL] + NUISANCE_PRICE * totals[:, NUISANCE]) / length_m
-            values -= price(totals[:, SPEND] / self._target - 1, totals[:, SHARED] / length_m)
+            values -= _price(totals[:, SPEND] / self._target - 1, totals[:, SHARED] / length_m)
             ranked = np.argsort(-values, kind="stable")
             bulges = Bulges(np.inf, 1.0, 0.15 * self._target_m)
             standards = Standards(bulges, _CLOSING_M, HAIRPIN_PRICE / self._target_m, TURN_PRICE_M / self._target_m)

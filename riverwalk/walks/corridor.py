@@ -62,13 +62,15 @@ def carve(
     return Corridor(*_arcs(tail, node_count), tail, edge, span_m, measures, stops)
 
 
-def leg_of(streets: Streets, corridor: Corridor, moves: Ints) -> Leg:
-    """The leg of one or more moves."""
+def leg_of(
+    streets: Streets, corridor: Corridor, moves: Ints, start: Spot | None = None, end: Spot | None = None
+) -> Leg:
+    """The leg of one or more moves, which may start or end at a spot part of the way along a link."""
     links, backwards = moves >> 1, moves & 1
     darts = 2 * corridor.edge[links] + backwards
     from_m, to_m = corridor.span_m[links, backwards], corridor.span_m[links, 1 - backwards]
     carries_on = (darts[1:] == darts[:-1]) & (from_m[1:] == to_m[:-1])
-    start, end = Spot(int(darts[0] >> 1), float(from_m[0])), Spot(int(darts[-1] >> 1), float(to_m[-1]))
+    start, end = start or Spot(int(darts[0] >> 1), float(from_m[0])), end or Spot(int(darts[-1] >> 1), float(to_m[-1]))
     return leg_along(streets, darts[np.append(True, ~carries_on)], start, end)
 
 

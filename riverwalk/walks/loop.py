@@ -13,18 +13,25 @@ from riverwalk.city.map import CityMap
 from riverwalk.city.snap import Spot
 from riverwalk.errors import InputError
 from riverwalk.units import duration_text, length_text
-from riverwalk.walks.circuit import TOLERANCE, Circuits, price
-from riverwalk.walks.corridor import Corridor, carve, leg_of
-from riverwalk.walks.legs import Leg, joined, leg_along, point_at, retraced_m
+from riverwalk.walks.circuit import TOLERANCE, Circuits, Target
+from riverwalk.walks.corridor import SPEND, Corridor, carve, leg_of
+from riverwalk.walks.legs import Leg, joined, leg_along, retraced_m
 from riverwalk.walks.options import Options, in_range, whole_in_range
+from riverwalk.walks.rework import reworked
 from riverwalk.walks.route import access_for, connect, no_route
 from riverwalk.walks.shortest import path_cost, public_ends, shortest_leg
+from riverwalk.walks.spur import Spur, spur_of
 from riverwalk.walks.stops import PlaceLike, Point, Snap, snap_places
 from riverwalk.walks.taste import Wish, nothing_found, wish_for
 from riverwalk.walks.trip import Notice, Trip, total_m, total_s
 
 LOOP_MOOD = "scenic"
 _PROMISED = 0.05
+_FEW_FLAWS = 0.04  # not worth more searching
+_OUTSIDE_FLAWS = 0.2  # so a true ring up to 30% off the length beats going there and back
+_USUAL_REACH = 0.42  # few loops go farther from home than this share of their length
+_STEM_REACH = 0.8  # half, and some for ways that cost more than their length
+_SPUR_SHORT_BY = 0.04  # a spur is no longer than it must be
 _WORTH_SAYING = 0.2  # the share walked twice that gets a warning
 
 _Plan = tuple[list[Snap], list[Leg]]
@@ -77,38 +84,54 @@ def loop(
     if not (tour := connect(city, access, [*snaps, snaps[0]])):
         raise no_route(city, [*snaps, snaps[0]], options)
 
-    def flaws(plan: _Plan) -> float:
-        return float(price(goal.miss(plan[1]), retraced_m(city.streets, plan[1]) / max(total_m(plan[1]), 1)))
+    best, least = tour, _flaws(city, goal, tour)
+    for plan in _plans(city, access, wish, goal, tour, seed):
+        if (flaws := _flaws(city, goal, plan)) < least:
+            best, least = plan, flaws
+        if least <= _FEW_FLAWS:
+            break
+    return Trip(city, options, *best, best[1], _notes(city, wish, goal, best[1]))
 
-    stops, legs = min([*_plans(city, access, wish, goal, tour, seed), tour], key=flaws)
-    return Trip(city, options, stops, legs, legs, _notes(city, wish, goal, legs))
+
+def _flaws(city: CityMap, goal: _Goal, plan: _Plan) -> float:
+    """The share that is retraced, plus a price for a length outside the tolerance."""
+    miss, retraced = abs(goal.miss(plan[1])), retraced_m(city.streets, plan[1]) / max(total_m(plan[1]), 1)
+    return retraced + (_OUTSIDE_FLAWS + miss if miss > TOLERANCE else 0.0)
 
 
 def _plans(city: CityMap, access: Access, wish: Wish, goal: _Goal, tour: _Plan, seed: int) -> Iterator[_Plan]:
-    """One good loop, or else the best that there are. `tour` is the shortest way round the stops."""
+    """Loops to choose from, each more trouble to find than the last. `tour` is the shortest way round the stops."""
     stops, streets = tour[0], city.streets
     gateways = [_gateway(city, access, stop.spot) for stop in stops[:-1]]
-    spots, rounds = [gateway.spot for gateway in gateways], list(pairwise([*gateways, gateways[0]]))
     free = goal.size - sum(goal.spent(gateway.way_in + gateway.way_out) for gateway in gateways)
-    zone, *other_zones = {int(streets.zone[spot.edge]) for spot in spots}
+    zone, *other_zones = {int(streets.zone[gateway.spot.edge]) for gateway in gateways}
     if free <= 0 or other_zones or goal.miss(tour[1]) >= TOLERANCE:
         return
+    target = Target(free, goal.length_m * free / goal.size)
     tour_cost = sum(path_cost(streets, access.factor, leg.darts, leg.start_m, leg.end_m) for leg in tour[1])
-    speed_m_s = goal.options.speed_m_s if goal.by_time else None
-    # Few loops go beyond the first reach. The second is for sparse paths, where any round walk is long.
-    for reach in (max(0.42 * goal.length_m, 0.55 * tour_cost), max(2 * goal.length_m, tour_cost, 5000.0)):
-        corridor = carve(city, access.tolls(zone), spots, reach, None, wish.taste, speed_m_s)
-        circuits = Circuits(city, corridor, free, goal.length_m * free / goal.size)
-        best, is_good = circuits.search(seed)
-        if best:
-            parts = zip(best.legs, rounds, strict=True)
-            yield stops, [_leg(city, corridor, moves, here, there) for moves, (here, there) in parts]
-        if is_good:
-            return
-    if len(spots) == 1 and (turn := circuits.turning_spot()):
-        halfway = Snap(Point(*point_at(streets, *turn)), turn, 0.0)
-        if there_and_back := connect(city, access, [stops[0], halfway, stops[0]]):
-            yield there_and_back
+
+    def within(reach: float) -> Corridor:
+        spots, speed_m_s = [gateway.spot for gateway in gateways], goal.options.speed_m_s if goal.by_time else None
+        return carve(city, access.tolls(zone), spots, max(reach, 0.55 * tour_cost), None, wish.taste, speed_m_s)
+
+    corridor = within(_USUAL_REACH * goal.length_m)
+    if found := Circuits(city, corridor, target).search(seed):
+        yield stops, _legs(city, corridor, found.legs, gateways)
+
+    corridor = within(_STEM_REACH * goal.length_m)
+    circuits = Circuits(city, corridor, target)
+    found = circuits.search(seed)
+    if not (moves := found.legs if found and found.totals[SPEND] <= free * (1 + TOLERANCE) else circuits.tour()):
+        return
+    moves = reworked(streets, corridor, moves, target, seed)
+    yield (plan := (stops, _legs(city, corridor, moves, gateways)))
+    lacking = goal.size * (1 - _SPUR_SHORT_BY * bool(len(np.concatenate(moves)))) - goal.spent(plan[1])
+    if goal.miss(plan[1]) < -TOLERANCE and (spur := spur_of(streets, corridor, moves, lacking, seed)):
+        yield (plan := _with_spur(city, corridor, plan, spur, gateways))
+    if _flaws(city, goal, plan) > _OUTSIDE_FLAWS:  # a longer ring may be the better walk
+        corridor = within(max(2 * goal.length_m, tour_cost, 5000.0))
+        if found := Circuits(city, corridor, target).search(seed):
+            yield stops, _legs(city, corridor, found.legs, gateways)
 
 
 def _gateway(city: CityMap, access: Access, spot: Spot) -> _Gateway:
@@ -125,11 +148,24 @@ def _gateway(city: CityMap, access: Access, spot: Spot) -> _Gateway:
     return _Gateway(spot, [], [])
 
 
-def _leg(city: CityMap, corridor: Corridor, moves: Ints, here: _Gateway, there: _Gateway) -> Leg:
-    between = [leg_of(city.streets, corridor, moves)] if len(moves) else []
-    if parts := [leg for leg in here.way_out + between + there.way_in if leg.length_m]:
-        return joined(city.streets, parts)
-    return leg_along(city.streets, np.array([2 * here.spot.edge], np.int32), here.spot, here.spot)
+def _legs(city: CityMap, corridor: Corridor, legs: list[Ints], gateways: list[_Gateway]) -> list[Leg]:
+    found = []
+    for moves, (here, there) in zip(legs, pairwise([*gateways, gateways[0]]), strict=True):
+        between = [leg_of(city.streets, corridor, moves)] if len(moves) else []
+        parts = [leg for leg in here.way_out + between + there.way_in if leg.length_m]
+        stay = np.array([2 * here.spot.edge], np.int32)
+        found.append(joined(city.streets, parts) if parts else leg_along(city.streets, stay, here.spot, here.spot))
+    return found
+
+
+def _with_spur(city: CityMap, corridor: Corridor, plan: _Plan, spur: Spur, gateways: list[_Gateway]) -> _Plan:
+    """A leg can't turn back mid-edge, so the turn becomes a stop."""
+    (stops, legs), streets, n = plan, city.streets, spur.leg
+    there = joined(streets, [*gateways[n].way_out, leg_of(streets, corridor, spur.there, end=spur.turn)])
+    way_in = gateways[(n + 1) % len(gateways)].way_in
+    back = joined(streets, [leg_of(streets, corridor, spur.back, start=spur.turn), *way_in])
+    turn = Snap(Point(*there.coordinates[-1].tolist(), "Turning point"), spur.turn, 0.0)
+    return [*stops[: n + 1], turn, *stops[n + 1 :]], [*legs[:n], there, back, *legs[n + 1 :]]
 
 
 def _notes(city: CityMap, wish: Wish, goal: _Goal, legs: list[Leg]) -> tuple[Notice, ...]:

@@ -14,8 +14,8 @@ from riverwalk.walks.legs import point_at
 from riverwalk.walks.trees import Tree, crosses_itself, towards_root, via_moves
 
 STRIDE_M = 14.0  # a walk's shape is judged from points this far apart
-HAIRPIN_GAP_M = 34.0  # a hairpin comes this close to where the walk was
-HAIRPIN_AROUND_M = 135.0  # at least this far back
+HAIRPIN_GAP_M = 32.0  # a hairpin comes this close to where the walk was
+HAIRPIN_AROUND_M = 145.0  # at least this far back
 _BEND_STRIDES = 2  # wiggles shorter than this aren't turns
 _MOST_SHAPES = 24  # judged in one pick
 

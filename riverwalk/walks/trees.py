@@ -36,12 +36,14 @@ def weigh(corridor: Corridor, strength: float, shared_price: float) -> Floats:
 
 
 @compiled
-def grow(corridor: Corridor, work: Workspace, weights: Floats, root: int, inwards: bool) -> Tree:
-    _search(corridor, work, weights, Ends(np.full(1, root, np.int32), np.zeros(1)), inwards, np.inf)
+def grow(corridor: Corridor, work: Workspace, weights: Floats, roots: Ints, inwards: bool) -> Tree:
+    _search(corridor, work, weights, Ends(roots, np.zeros(len(roots))), inwards, np.inf)
     tree = Tree(np.full(len(corridor.first) - 1, NONE, np.int32), np.zeros((len(corridor.first) - 1, COLUMNS)))
     for node in range(len(tree.move)):
-        tree.totals[node, SPEND] = 0.0 if node == root else np.inf
-    for node in work.order[1 : work.settled[0]]:
+        tree.totals[node, SPEND] = 0.0 if is_settled(work, node) else np.inf
+    for node in work.order[: work.settled[0]]:
+        if work.parent[node] == NONE:
+            continue
         move, parent = corridor.move[work.arc[node]] ^ inwards, work.parent[node]
         tree.move[node] = move
         for column in range(COLUMNS):

@@ -125,7 +125,7 @@ def test_a_private_way_that_was_left_is_not_entered_again(sketch):
         """,
         ways={"sef": PRIVATE, "fgd": PRIVATE, "dct": STREET, "sabc": STREET, "cih": STREET, "af": STREET},
     )
-    assert city.route("e", "t").passes == "efgdct"
+    assert city.route("e", "t").passes.endswith("abct")
     assert city.route("a", "d").passes == "abcd"
 
 

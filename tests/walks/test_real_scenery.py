@@ -1,0 +1,89 @@
+"""Scenic walks, alternatives and loops in real cities, measured by a judge that uses none of our code."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+import shapely
+
+from benchmarks import scenery
+from riverwalk.geo import distances_m
+from tests.real_data import shared
+
+
+@pytest.fixture(scope="module")
+def judge():
+    shared("tools/judge.py")
+    return scenery.load_judge()
+
+
+@pytest.fixture
+def city_of(monaco, real_city, judge):
+    return lambda name: monaco if name == "monaco" else real_city(f"{name}.osm.pbf")
+
+
+def random_trips(city, count, seed):
+    streets = city._map.streets
+    on_mainland = ~city._map.access().pieces.scrap[streets.ends[:, 0]].astype(bool)
+    points = streets.shape_latlon[streets.shape_first[:-1] + 1][on_mainland]
+    return np.random.default_rng(seed).choice(points, (count, 2)).tolist()
+
+
+def test_the_riverside_walk_in_paris_leaves_the_inland_streets_for_the_seine(paris, judge):
+    waterside = judge.Judge(scenery.EXTRACTS["paris_seine"]).waterside_share
+    shortest, walk = (paris.route((48.8590, 2.2990), (48.8550, 2.3400), mood=m) for m in ("shortest", "riverside"))
+    assert waterside(shortest.coordinates) < 0.2
+    assert waterside(walk.coordinates) > 0.75
+
+
+@pytest.mark.parametrize(("name", "least_waterside"), [("paris_seine", 0.34), ("london", 0.165), ("monaco", 0.14)])
+def test_riverside_walks_find_water_without_padding(city_of, name, least_waterside):
+    city, trips = city_of(name), scenery.read_trips(name)
+    walks = (scenery.walks_in(city, trips, mood) for mood in ("shortest", "riverside"))
+    figures = scenery.riverside_figures(scenery.EXTRACTS[name], *walks)
+    assert figures["waterside, riverside"] >= least_waterside
+    assert figures["largest detour"] <= scenery.DETOUR
+    assert figures["largest repeated share"] <= 0.01
+    assert figures["turns a km, × shortest"] <= 1.3
+    assert figures["hairpin share, − shortest"] <= 0.01
+
+
+# Many of Monaco's trips start on lone mountain paths, where any loop of the right length must retrace.
+@pytest.mark.parametrize(("name", "most_repeated"), [("paris_seine", 0.05), ("london", 0.05), ("monaco", 0.075)])
+def test_loops_fit_their_length_and_rarely_retrace(city_of, name, most_repeated):
+    figures = scenery.loop_figures(scenery.loops_in(city_of(name), scenery.read_trips(name)))
+    assert figures["loops within 5%"] >= 0.95
+    assert figures["loops' repeated share"] <= most_repeated
+
+
+@pytest.mark.parametrize("name", ["paris_seine", "london", "monaco"])
+def test_alternatives_fit_the_budget_and_differ(city_of, judge, name):
+    counts = []
+    for trip in scenery.read_trips(name)[:30]:
+        walks = city_of(name).alternatives(*trip, mood="scenic")
+        assert np.array_equal(walks[0].coordinates, city_of(name).route(*trip, mood="scenic").coordinates)
+        assert all(walk.length_m <= 1.25 * walk.shortest_length_m for walk in walks)
+        for a, b in combinations([shapely.LineString(judge.to_metres(w.coordinates, trip[0][0])) for w in walks], 2):
+            assert a.intersection(b.buffer(0.05)).length <= 0.705 * min(a.length, b.length)
+        counts.append(len(walks))
+    assert np.mean(counts) > 1.5
+
+
+@pytest.mark.parametrize("options", [{"detour": 0.1}, {"detour": 1, "mood": "quiet"}, {"max_minutes": 400}])
+def test_any_walk_in_monaco_is_one_line_within_its_budget(monaco, options):
+    trips = random_trips(monaco, 40, seed=3)
+    for (start, end), (via, _) in zip(trips, trips[::-1], strict=True):
+        walk = monaco.route(start, end, via=[via], **{"mood": "scenic"} | options)
+        assert distances_m(walk.coordinates[:-1], walk.coordinates[1:]).sum() == pytest.approx(walk.length_m, abs=1)
+        assert walk.length_m <= (1 + options.get("detour", np.inf)) * walk.shortest_length_m
+        assert walk.duration_s <= 60 * options.get("max_minutes", np.inf)
+
+
+@pytest.mark.parametrize("size", [{"length_m": 300}, {"length_m": 4000}, {"minutes": 25, "step_free": True}])
+def test_any_loop_in_monaco_is_one_closed_line(monaco, size):
+    for seed, (start, _) in enumerate(random_trips(monaco, 60, seed=5)):
+        walk = monaco.loop(start, seed=seed, **size)
+        assert distances_m(walk.coordinates[0], walk.coordinates[-1]) < 0.01
+        assert distances_m(walk.coordinates[:-1], walk.coordinates[1:]).sum() == pytest.approx(walk.length_m, abs=1)
+        miss = walk.length_m / size["length_m"] if "length_m" in size else walk.duration_s / 60 / size["minutes"]
+        assert (abs(miss - 1) > 0.05) == any(warning.kind == "loop_length" for warning in walk.warnings)
