@@ -14,20 +14,22 @@ export function contourInterval(search) {
   return power * [1, 2, 5, 10].find((factor) => factor * power >= least * 0.75);
 }
 
-export function drawContours({ context, maze, px }, search, step) {
+export function drawContours({ context, maze, px }, search, step, faint) {
   if (!known.has(search)) known.set(search, search.visited.map((cell) => piecesIn(maze, search, cell)));
   const lines = new Path2D();
   for (const [from, to] of known.get(search).slice(0, step).flat()) {
     lines.moveTo(...from);
     lines.lineTo(...to);
   }
+  context.globalAlpha = faint ? 0.4 : 0.8;
   stroke(context, lines, palette().contour, Math.min(0.2, 1.6 * px));
+  context.globalAlpha = 1;
 }
 
 function piecesIn(maze, search, cell) {
   const [x, y] = maze.xy(cell), interval = contourInterval(search), pieces = [];
-  const centre = [x + 0.5, y + 0.5, search.distance[cell]];
   const corners = CORNERS.map(([dx, dy]) => [x + (dx + 1) / 2, y + (dy + 1) / 2, cornerDistance(maze, search, cell, dx, dy)]);
+  const centre = [x + 0.5, y + 0.5, corners.reduce((sum, corner) => sum + corner[2], 0) / 4]; // its own would make spikes
   corners.forEach((corner, position) => {
     const [low, middle, high] = [centre, corner, corners[(position + 1) % 4]].sort((one, other) => one[2] - other[2]);
     for (let line = Math.max(1, Math.ceil((low[2] - NUDGE) / interval)); line * interval + NUDGE < high[2]; line++) {

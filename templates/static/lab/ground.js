@@ -15,7 +15,7 @@ export function drawGround(pen, bare) {
   for (let cell = 0; cell < maze.size; cell++) {
     const [x, y] = maze.xy(cell), ground = maze.terrain[cell], height = maze.heights[cell];
     if (height) {
-      context.globalAlpha = 0.1 + 0.05 * height;
+      context.globalAlpha = 0.08 + 0.04 * height;
       context.fillRect(x, y, 1, 1);
     }
     if (ground === WALL) walls.rect(x, y, 1, 1);

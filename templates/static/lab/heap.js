@@ -25,7 +25,7 @@ export function drawHeap(entries, current) {
   const nodes = entries.map(([name, priority], slot) =>
     svg("g", { class: `node waiting ${name === current ? "current" : ""}`, transform: `translate(${places[slot]})` },
       svg("circle", { r: RADIUS }), svg("text", { y: -7 }, name), svg("text", { y: 9, class: "priority" }, priority)));
-  const width = Math.max(arity, leaves) * ACROSS, height = Math.max(2 * DOWN, ...places.map(([, y]) => y + DOWN / 2));
+  const width = Math.max(1, leaves) * ACROSS, height = Math.max(2 * DOWN, ...places.map(([, y]) => y + DOWN / 2));
   const empty = svg("text", { x: 0, y: DOWN, class: "empty" }, "empty");
   byId("heap-tree").setAttribute("viewBox", [(leaves * ACROSS - width) / 2, 0, width, height].join(" "));
   byId("heap-tree").replaceChildren(...(entries.length ? [...branches, ...nodes] : [empty]));

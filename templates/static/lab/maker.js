@@ -4,8 +4,8 @@ import { byId } from "../dom.js";
 import { ask, oneAtATime } from "./server.js";
 import { figure, settings } from "./settings.js";
 
-const ROOMY = { kind: "landscape", width: 30, height: 20, seed: 1, extra: 0 };
-const NARROW = { ...ROOMY, width: 15, height: 14 }; // cells that a finger can hit
+const ROOMY = { kind: "landscape", width: 30, height: 20, seed: 1137, extra: 0 };
+const NARROW = { ...ROOMY, width: 15, height: 14, seed: 405 }; // cells that a finger can hit
 
 export class Maker {
   form = byId("maker");
@@ -20,6 +20,8 @@ export class Maker {
 
   constructor(lab) {
     this.lab = lab;
+    // A new ruin needs ways round its ponds. A new maze is a perfect one.
+    for (const kind of this.fields.kind) kind.addEventListener("input", () => this.fill({ extra: kind.value === "overgrown" ? 35 : 0 }));
     const make = () => this.form.reportValidity() && this.make();
     this.form.addEventListener("input", () => this.fill({}));
     this.form.addEventListener("change", ({ target }) => (target.type === "file" ? this.open(target) : make()));
@@ -45,6 +47,7 @@ export class Maker {
       if (!field.value) field.value = before;
     }
     const { kind, extra } = this.fields;
+    byId("shuffle").textContent = `New ${this.form.querySelector("[name=kind]:checked").parentElement.textContent.toLowerCase()}`;
     extra.closest("label").hidden = !["maze", "overgrown"].includes(kind.value);
     byId("extra-text").textContent = extra.valueAsNumber ? `${extra.value}% of the walls` : "none, so there is one way";
   }

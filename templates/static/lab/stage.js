@@ -82,7 +82,7 @@ export class Stage {
     const colours = palette(), pen = board.pen("marks"), flow = mode === "flow", arrived = step >= search.arrivesAt;
     const latest = search.visited[step - 1], path = arrived ? search.path : [];
     drawWave(board.pen("wave"), search, step, show.includes("colours"));
-    if (show.includes("contours")) drawContours(pen, search, step);
+    if (show.includes("contours")) drawContours(pen, search, step, flow || show.includes("numbers"));
     if (flow) drawArrows(pen, search, step, show.includes("numbers"));
     if (step > 0 && step < search.length && !playing) {
       drawPath(pen, search.wayBack(latest), colours.trail, 0.5);
