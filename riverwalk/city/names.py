@@ -13,10 +13,11 @@ from riverwalk.city.words import LINKS, key_of, same_words, weight_of
 # What a match loses from its place's rank for being less than exact.
 _REWORDED = 0.4  # the same words but for order, abbreviations or little words: "rue rivoli"
 _OTHER_NAME = 1.0
-_PART = 3.0  # "vendome" for Place Vendôme; up to twice this, as more of the name is missing
+_PART = 2.6  # "vendome" for Place Vendôme; up to twice this, as more of the name is missing
 _UNFINISHED = 0.5
 _LITTLE_WEIGHT = 0.25  # the most that a name's missing words can weigh if all are little ones
 _LEAST_SHARE = 0.45  # of a name's weight, for a part to stand for the whole
+_LEAST_GUESSED_SHARE = 0.7  # the same, for a part with a typo in it
 _LETTERS_PER_TYPO = 4
 
 
@@ -44,8 +45,10 @@ class Names:
     def matching(self, words: list[str], *, typos: int = 0, unfinished: bool = False) -> Matches:
         """The names that hold all the words. With `unfinished`, the last word may be only begun."""
         found = [self._whole(words, typos)]
+        if number := next((at for at in (-1, -2) if len(words) > -at and words[at].isdigit()), 0):
+            found.append(self._whole(words[number:] + words[:number], typos))  # addresses are kept number first
         if typos:
-            guessed = [index for index, word in enumerate(words) if word.isalpha()]
+            guessed = [index for index, word in enumerate(words) if word.isalpha() and weight_of(word) == 1]
             found += [self._by_words(words, {index: typos}, unfinished) for index in guessed]
         else:
             found.append(self._by_words(words, {}, unfinished))
@@ -87,8 +90,9 @@ class Names:
         total = self._file.array("names.key_weight")[keys]
         missing = np.maximum(total - covered, 0)
         exact = (missing < _LITTLE_WEIGHT) & ~begun
-        loss += np.where(exact, missing, _PART * (1 + missing / total)) + _UNFINISHED * begun
-        enough = exact | ((covered >= np.maximum(_LEAST_SHARE * total, 1)) & ~begun)
+        loss += np.where(exact, _REWORDED * (missing > 0.01), _PART * (1 + missing / total)) + _UNFINISHED * begun
+        least = np.maximum((_LEAST_GUESSED_SHARE if typos else _LEAST_SHARE) * total, 1)
+        enough = exact | ((covered >= least) & ~begun)
         return self._places(keys, loss, exact, enough)
 
     def _hits(self, typed: str, typos: int, unfinished: bool) -> _Hits:

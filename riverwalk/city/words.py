@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-
-from anyascii import anyascii
+from functools import lru_cache
 
 _WORD = re.compile(r"[a-z]+|[0-9]+")
 _POSSESSIVE = re.compile(r"(?<=[a-z])'(?=s\b)")
-_NEEDLESS_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
+_IDEOGRAPH = re.compile("[\u3400-\u9fff]")
+_NOT_LATIN = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u2e80-\ud7af]")
 
 
 def _set(words: str) -> frozenset[str]:
@@ -59,16 +59,29 @@ _PAIRS = [(short, full) for short, fulls in _ABBREVIATIONS.items() for full in f
 
 
 def words_of(text: str) -> list[str]:
-    """Lower-case ASCII words, from any script. "12a" is two words and "James's" is one."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKC", text).casefold()
-        text = anyascii(letters)
-    return _WORD.findall(_POSSESSIVE.sub("", text.lower()))
+    """Lower-case ASCII words, from any script. "12a" is two words, "James's" one, and so is each ideograph."""
+    return [word for token in text.split() for word in _words_of_token(token)]
+
+
+@lru_cache(2**14)
+def _words_of_token(token: str) -> tuple[str, ...]:
+    if not token.isascii():
+        from anyascii import anyascii
+
+        token = anyascii(_IDEOGRAPH.sub(r" \g<0> ", unicodedata.normalize("NFKC", token).casefold()))
+    return tuple(_WORD.findall(_POSSESSIVE.sub("", token.lower())))
+
+
+def is_latin(text: str) -> bool:
+    return not _NOT_LATIN.search(text)
 
 
 def key_of(words: list[str]) -> str:
     """A whole name without its spaces, which people disagree on. Numbers stay apart."""
-    return _NEEDLESS_SPACE.sub("", " ".join(words))
+    key = ""
+    for word in words:
+        key += f" {word}" if word.isdigit() and key[-1:].isdigit() else word
+    return key
 
 
 def same_words(word: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Names every edge that can be named. Pavements borrow from their street; paths from their bridge, square or park."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -131,7 +131,7 @@ def _own_name(tags: Tags) -> str:
     return ""
 
 
-@cache
+@lru_cache(4096)
 def _tidy(name: str) -> str:
     return " ".join(printable(name).split())
 

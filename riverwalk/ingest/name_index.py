@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -16,7 +16,7 @@ from riverwalk.ingest.extract import Tags
 
 _NAME_KEY = re.compile(r"((alt|short|official|loc|int|nat|reg|old)_|bridge:|addr:house)?name(:[a-z]{2,3}([-_]\w+)?)?")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-_is_name_key = cache(_NAME_KEY.fullmatch)
+_is_name_key = lru_cache(4096)(_NAME_KEY.fullmatch)
 
 
 def other_names(tags: Tags) -> Iterator[str]:

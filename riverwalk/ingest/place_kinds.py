@@ -1,7 +1,7 @@
 """Which objects are places, what each is called in a list of results, and which of two namesakes is meant."""
 
 import math
-from functools import cache
+from functools import lru_cache
 
 from riverwalk.city.words import BRIDGES, SQUARES, is_called
 from riverwalk.ingest.extract import Tags
@@ -14,7 +14,7 @@ _KINDS = [
     ("place", "square", "square", LANDMARK),
     ("place", "city town village", "*", LANDMARK + 1),
     ("place", "borough suburb quarter neighbourhood hamlet island", "*", STATION),
-    ("amenity", "ferry_terminal bus_station", "*", VENUE),
+    ("amenity", "ferry_terminal bus_station", "*", STOP + 0.2),
     ("railway", "station halt", "station", STATION),
     ("public_transport", "station", "station", STATION),
     ("aerialway", "station", "station", STATION),
@@ -53,9 +53,8 @@ _NAMED_KINDS = [
     ("building", "*", "building", VENUE),
     *((key, "*", "*", STOP) for key in ("place", "natural", "man_made", "landuse", "waterway")),
 ]
-_RULES = [(key, frozenset(values.split()), kind, rank) for key, values, kind, rank in _KINDS + _NAMED_KINDS]
 _KEYS = frozenset(key for key, *_ in _KINDS)
-_NAMED_KEYS = frozenset(key for key, *_ in _NAMED_KINDS)
+_KEYS_WITH_A_NAME = _KEYS.union(key for key, *_ in _NAMED_KINDS)
 _ONLY_WITH_A_NAME = frozenset({"water", "wood", "forest", "bridge"})
 
 _NOT_STREETS = frozenset({"motorway", "motorway_link", "proposed", "abandoned", "razed", "platform", "bus_stop", "no"})
@@ -64,12 +63,21 @@ _NOT_STREETS = frozenset({"motorway", "motorway_link", "proposed", "abandoned", 
 def kind_of(tags: Tags) -> tuple[str, float] | None:
     """A point of interest's kind and rank, or None if it isn't one."""
     named = "name" in tags
-    if _KEYS.isdisjoint(tags) and not (named and not _NAMED_KEYS.isdisjoint(tags)):
+    keys = _KEYS_WITH_A_NAME if named else _KEYS
+    if keys.isdisjoint(tags):
         return None
-    for key, values, kind, rank in _RULES if named else _RULES[: len(_KINDS)]:
-        value = tags.get(key, "no")
-        if value != "no" and (value in values or "*" in values) and (named or value not in _ONLY_WITH_A_NAME):
-            return (kind if kind != "*" else key if value == "yes" else value).replace("_", " "), rank
+    fits = [fit for key in keys.intersection(tags) if (fit := _fit(key, tags[key], named))]
+    return min(fits)[1:] if fits else None
+
+
+@lru_cache(4096)
+def _fit(key: str, value: str, named: bool) -> tuple[int, str, float] | None:
+    """The first row that fits one tag: its number, the kind and the rank."""
+    if value == "no" or (value in _ONLY_WITH_A_NAME and not named):
+        return None
+    for number, (own_key, values, kind, rank) in enumerate(_KINDS + _NAMED_KINDS * named):
+        if own_key == key and (values == "*" or value in values.split()):
+            return number, (kind if kind != "*" else key if value == "yes" else value).replace("_", " "), rank
     return None
 
 
@@ -81,7 +89,7 @@ def is_river(tags: Tags) -> bool:
     return "name" in tags and tags.get("waterway") in ("river", "canal", "stream")
 
 
-@cache
+@lru_cache(4096)
 def street_kind(name: str, has_bridge: bool) -> tuple[str, float]:
     if has_bridge and is_called(name, BRIDGES):
         return "bridge", LANDMARK

@@ -89,7 +89,8 @@ def _addresses(extract: Extract) -> Iterator[_Entry]:
     for tags, spot, key in _located(extract, lambda tags: "addr:housenumber" in tags):
         if street := tags.get("addr:street") or street_of.get(key) or tags.get("addr:place"):
             numbers = tags["addr:housenumber"]
-            each = [f"{number} {street}" for number in re.split("[;,-]", numbers) if number[:1].strip().isdigit()]
+            several = [] if numbers.isalnum() else [number.strip() for number in re.split("[;,-]", numbers)]
+            each = [f"{number} {street}" for number in several if number[:1].isdigit()]
             address = {key: value for key, value in tags.items() if key.startswith("addr:")}
             yield _Entry(f"{numbers} {street}", each, "address", ADDRESS, spot, address)
 
@@ -165,8 +166,9 @@ def _hints(entries: list[_Entry], xy_m: Floats, streets: shapes.Shapes) -> list[
     names = [entry.name for entry in entries]
     towns = [index for index, entry in enumerate(entries) if entry.name and entry.tags.get("place") in _LOCALITIES]
     in_town = _nearest_other(names, xy_m, [names[town] for town in towns], xy_m[towns], _LOCALITY_REACH_M)
-    corners, piece = shapely.get_coordinates(streets.geometries, return_index=True)
-    street_names = np.array([tags["name"] for tags in streets.tags], object)[piece].tolist()
+    known = np.flatnonzero([tags["highway"] != "service" and "tunnel" not in tags for tags in streets.tags])
+    corners, piece = shapely.get_coordinates(streets.geometries[known], return_index=True)
+    street_names = np.array([tags["name"] for tags in streets.tags], object)[known[piece]].tolist()
     by_street = _nearest_other(names, xy_m, street_names, corners, _STREET_REACH_M)
     hints = []
     for entry, street, town in zip(entries, by_street, in_town, strict=True):

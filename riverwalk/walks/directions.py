@@ -8,7 +8,7 @@ from riverwalk.city import labels
 from riverwalk.text import printable
 from riverwalk.walks.legs import Leg
 from riverwalk.walks.trip import Trip
-from riverwalk.walks.turns import STRAIGHT, turns
+from riverwalk.walks.turns import STRAIGHT, WIDEST_SQUARE_M, turns
 
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 _SLIGHT, _SHARP, _BACK = 50, 135, 165
@@ -76,7 +76,10 @@ def _steps(trip: Trip, leg: Leg, number: int, offset: int) -> list[Step]:
     for (row, value), (next_row, next_value) in pairwise(zip(rows, values, strict=True)):
         (point, text, form, dart), (at_m, at_s, turn, then) = row, value
         name, modifier = ways.texts[text], _modifier(turn) if steps else None
-        stays = (text, form) == before
+        length_m, duration_s, stays = next_value[0] - at_m, next_value[1] - at_s, (text, form) == before
+        before = text, form
+        if form == labels.SQUARE and length_m > WIDEST_SQUARE_M:
+            form = labels.STREET
         if form in _ACTIONS and not (stays and form < labels.STEPS):
             slope = _SLOPES[_slope(trip, dart)] if form in (labels.STEPS, labels.ESCALATOR) else ""
             action = _ACTIONS[form][not name].format(name=name, slope=slope)
@@ -86,11 +89,10 @@ def _steps(trip: Trip, leg: Leg, number: int, offset: int) -> list[Step]:
         else:
             way = f" {'through' if form == labels.PARK else 'on'} {name}" if name else ""
             instruction = f"Head {_compass(turn)}{way}" if leg.length_m else f"Start{way}"
-        kind, length_m, duration_s = _kind(form, modifier, stays), next_value[0] - at_m, next_value[1] - at_s
+        kind = _kind(form, modifier, stays)
         steps.append(
             Step(instruction, name, length_m, duration_s, kind, modifier, offset + point, offset + next_row[0])
         )
-        before = text, form
     side, end = _side(trip, leg, number, values[-1][2]), steps[-1].end_index
     arrival = f"Arrive {_destination(trip, number)}{f', on your {side}' if side else ''}"
     return [*steps, Step(arrival, name, 0.0, 0.0, "arrive", side, end, end)]
