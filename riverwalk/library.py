@@ -4,6 +4,7 @@ The code that builds a city is slow to import, so it is imported only when a bui
 """
 
 import difflib
+import logging
 import os
 import re
 import zlib
@@ -18,7 +19,7 @@ from riverwalk.city.map import CityMap
 from riverwalk.errors import InputError
 from riverwalk.ingest import RULES_VERSION, Progress
 from riverwalk.resources import resource_folder
-from riverwalk.text import quoted
+from riverwalk.text import printable, quoted
 
 if TYPE_CHECKING:
     from riverwalk.ingest.gather import Order
@@ -29,6 +30,7 @@ _REBUILT = "rebuilt"  # the subfolder for cities rebuilt from older files
 _READING_SHARE = 0.25  # of an ingest's time
 _MAP_SUFFIXES = re.compile(r"(-latest|\.(osm|pbf|xml|json|overpass|graphml|gz|bz2|xz|zip))+$", re.IGNORECASE)
 
+_log = logging.getLogger("riverwalk")  # warnings reach standard error even where logging is not set up
 _opened: dict[str, tuple[object, CityMap]] = {}  # by name, with what identifies the file
 
 
@@ -129,6 +131,7 @@ def _own_cache(subfolder: str) -> Cache:
 def _bundled_source() -> "Source":
     from riverwalk.ingest.gather import Order, gather
 
+    _log.warning("Building %s, the bundled city. This happens once.", BUNDLED)
     return gather(Order([resource_folder("data") / f"{BUNDLED}.osm.pbf"]), _silent)
 
 
@@ -144,6 +147,7 @@ def _up_to_date(file: CityFile) -> CityFile:
     def source() -> "Source":
         from riverwalk.ingest.source import read_source
 
+        _log.warning("Rebuilding %s for this version of Riverwalk. This happens once.", printable(file.path.name))
         return read_source(file)
 
     return _build_once(_own_cache(_REBUILT), _rebuilt_name(file.path), source, {"rebuilt_from": file.checksum})

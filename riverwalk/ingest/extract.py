@@ -1,11 +1,13 @@
 """OpenStreetMap objects in memory, whatever file they came from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from riverwalk.arrays import Floats, Ints
+import numpy as np
+
+from riverwalk.arrays import Bools, Floats, Ints
 from riverwalk.geo import Plane
 
 Tags = Mapping[str, str]
@@ -25,6 +27,23 @@ class Relation(NamedTuple):
     members: list[Member]
 
 
+class TagSets(NamedTuple):
+    """Objects with equal tags share one dict, so a question about tags need be asked only once for them all."""
+
+    distinct: list[Tags]
+    rows: Ints  # in `distinct`, by object
+
+    @classmethod
+    def of(cls, tags: Iterable[Tags]) -> "TagSets":
+        listed = list(tags)
+        distinct = {id(each): each for each in listed}
+        row_of = {key: row for row, key in enumerate(distinct)}
+        return cls(list(distinct.values()), np.array([row_of[id(each)] for each in listed], np.int32))
+
+    def where(self, wanted: Callable[[Tags], object]) -> Bools:
+        return np.array([bool(tags and wanted(tags)) for tags in self.distinct], bool)[self.rows]
+
+
 @dataclass(frozen=True)
 class Extract:
     """Each object once, in the order of its id. Objects refer to each other by index, not by id."""
@@ -40,6 +59,21 @@ class Extract:
 
     def nodes_of(self, way: int) -> Ints:
         return self.way_nodes[self.way_first[way] : self.way_first[way + 1]]
+
+    def ways_where(self, wanted: Callable[[Tags], object]) -> Ints:
+        """The ways that have tags, and wanted ones."""
+        return np.flatnonzero(self._way_tag_sets.where(wanted))
+
+    def nodes_where(self, wanted: Callable[[Tags], object]) -> Ints:
+        return np.fromiter(self.node_tags, np.int64, len(self.node_tags))[self._node_tag_sets.where(wanted)]
+
+    @cached_property
+    def _way_tag_sets(self) -> TagSets:
+        return TagSets.of(self.way_tags)
+
+    @cached_property
+    def _node_tag_sets(self) -> TagSets:
+        return TagSets.of(self.node_tags.values())
 
     @cached_property
     def plane(self) -> Plane:

@@ -13,7 +13,7 @@ import numpy as np
 from riverwalk.arrays import Floats, Ints
 from riverwalk.city.file import CityFile, Sections, bytes_section
 from riverwalk.errors import InputError
-from riverwalk.ingest.extract import UNITS_PER_DEGREE, Extract, Relation, Tags
+from riverwalk.ingest.extract import UNITS_PER_DEGREE, Extract, Relation, Tags, TagSets
 
 _FASTEST = 1
 _INTEGER = np.dtype("<i8")
@@ -38,10 +38,7 @@ class _Texts(msgspec.Struct):
 
 def source_sections(source: Source) -> Sections:
     extract = source.extract
-    tags = [*extract.node_tags.values(), *extract.way_tags]
-    distinct = {id(each): each for each in tags}  # objects with equal tags share one dict
-    row_of = {key: row for row, key in enumerate(distinct)}
-    tag_rows = np.array([row_of[id(each)] for each in tags], np.int64)
+    tags, tag_rows = TagSets.of([*extract.node_tags.values(), *extract.way_tags])
     lat, lon = np.round(extract.node_latlon * UNITS_PER_DEGREE).T
     columns = {
         "node_ids": extract.node_ids,
@@ -54,7 +51,7 @@ def source_sections(source: Source) -> Sections:
         "way_nodes": extract.way_nodes,
         "way_tags": tag_rows[len(extract.node_tags) :],
     }
-    texts = _Texts(list(distinct.values()), extract.relations, source.moods, source.options, source.dropped)
+    texts = _Texts(tags, extract.relations, source.moods, source.options, source.dropped)
     sections: Sections = {f"source.{name}": _deflated(_differences(column)) for name, column in columns.items()}
     sections["source.texts"] = _deflated(msgspec.json.encode(texts))
     if source.heights is not None:
