@@ -45,6 +45,7 @@ MAX_BODY_BYTES = 4 * 2**20
 MAX_REQUEST_PLACES = 60_000
 MAX_REQUEST_NAMES = 1_000
 MAX_REQUEST_CELLS = 1_000_000
+MAX_MOOD_CELLS = 625  # in a mood, each cell of OSRM's table is a search of its own
 MAX_REQUEST_RESULTS = 100
 MAX_HEAVY_REQUESTS = 8  # in each worker process: one runs, and the rest wait
 

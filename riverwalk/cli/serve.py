@@ -2,10 +2,12 @@
 
 import io
 from functools import partial
+from ipaddress import ip_address
 
 import click
 
 from riverwalk.errors import InputError
+from riverwalk.parallel import core_count
 
 _EVERY_ADDRESS = "0.0.0.0"
 _say = partial(click.echo, err=True)
@@ -42,17 +44,19 @@ def command(
         click.echo(f"Riverwalk is at {addresses.url(host, port)} (Ctrl-C stops it)")
         if lan:
             address = addresses.lan_address() if host in (_EVERY_ADDRESS, "::") else host
-            _invite_phones(addresses.url(address, port) if address else None)
+            if not address:
+                _say("This machine is on no network, so no phone can reach it. Join one, and start again.")
+            elif ip_address(address).is_loopback:
+                _say(f"With --host {address}, no phone can reach it. Leave --host out.")
+            else:
+                _invite_phones(addresses.url(address, port))
 
-    server.serve(server.Site(cities, tiles, tiles_credit), host, port, workers or server.cores(), _say, announce)
+    server.serve(server.Site(cities, tiles, tiles_credit), host, port, workers or core_count(), _say, announce)
 
 
-def _invite_phones(url: str | None) -> None:
+def _invite_phones(url: str) -> None:
     import segno
 
-    if not url:
-        _say("This machine is on no network, so no phone can reach it. Join one, and start again.")
-        return
     code = io.StringIO()
     segno.make_qr(url).terminal(code, compact=True)
     click.echo(f"On a phone on the same network, open {url} or scan this. Anyone on the network can.")

@@ -15,6 +15,7 @@ class Network:
     shape_first: Ints  # int32: edge e is shape_latlon[shape_first[e] : shape_first[e + 1]], both ends included
     shape_latlon: Floats  # float64 (points, 2)
     shape_m: Floats  # float32 (points,): the distance from the edge's first point
+    shape_ids: Ints  # int64 (points,): the OSM node at each point, or 0 where there is none
     way_ids: Ints  # int64: the OSM way (or the relation, for a square) that each edge comes from
     tags: list[Tags]  # that object's tags, by edge
     flags: Ints  # int32: riverwalk.city.flags

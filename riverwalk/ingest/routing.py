@@ -41,6 +41,7 @@ def routing_sections(network: Network, sections: Sections) -> Sections:
     return {
         **_named("streets", streets),
         "streets.node_ids": network.node_ids,
+        "streets.shape_ids": network.shape_ids,
         "streets.way_ids": network.way_ids,
         "streets.schedule": network.schedule,
         **_named("graph", graph),

@@ -105,13 +105,14 @@ def _joined(segments: Segments, extract: Extract) -> Network:
     row = starts[edge] + np.maximum(step - 1, 0)  # the segment that leads to each point
     walked_m = np.cumsum(np.where(step > 0, segments.lengths_m(rows)[row], 0))
     shape_m = (walked_m - walked_m[shape_first[edge]]).astype(np.float32)
-    edges = rows[starts]
+    edges, points = rows[starts], np.where(step > 0, heads[row], tails[row])
     return Network(
         node_ids=_node_ids(extract, vertices[node_order]),
         ends=ends,
         shape_first=shape_first,
-        shape_latlon=segments.latlon[np.where(step > 0, heads[row], tails[row])],
+        shape_latlon=segments.latlon[points],
         shape_m=shape_m,
+        shape_ids=np.maximum(_node_ids(extract, points), 0),
         way_ids=np.array([source.id for source in segments.sources], np.int64)[edges["source"]],
         tags=[segments.sources[source].tags for source in edges["source"].tolist()],
         flags=edges["flags"].copy(),

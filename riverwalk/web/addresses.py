@@ -9,6 +9,7 @@ import ifaddr
 
 from riverwalk.errors import InputError
 
+_OWN = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # how this machine reaches a server that listens on every address
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "hyper-v", "virtualbox")
 
 
@@ -33,6 +34,11 @@ def claim_port(host: str, port: int) -> tuple[str, int]:
         raise InputError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
 
 
+def is_listening(host: str, port: int) -> bool:
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+        return probe.connect_ex((_OWN.get(host, host), port)) == 0
+
+
 def lan_address() -> str | None:
     """This machine's likeliest address on the local network, read from its adapters: nothing is sent."""
     found = [
@@ -50,5 +56,5 @@ def lan_address() -> str | None:
 
 
 def url(host: str, port: int) -> str:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    host = _OWN.get(host, host)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"

@@ -12,6 +12,7 @@ from riverwalk.web.cities import EXTENSION, CityLike, ServedCities
 from riverwalk.web.errors import handle_errors
 from riverwalk.web.lab import views as lab
 from riverwalk.web.planner import views as planner
+from riverwalk.web.osrm.app import OSRM_PATH, answer_osrm
 from riverwalk.web.wsgi import ANY_ORIGIN, adopt_prefix
 
 BLUEPRINTS = [
@@ -32,7 +33,7 @@ def create_app(cities: CityLike | Iterable[CityLike] | None = None) -> Flask:
     templates = resource_folder("templates")
     app = Flask("riverwalk", template_folder=templates, static_folder=templates / "static")
     app.config.update(TILES=None, TILES_CREDIT=None)  # online tiles: a URL with {z}, {x} and {y}, and plain text
-    app.extensions[EXTENSION] = ServedCities(cities)
+    served = app.extensions[EXTENSION] = ServedCities(cities)
     handle_errors(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
@@ -40,6 +41,8 @@ def create_app(cities: CityLike | Iterable[CityLike] | None = None) -> Flask:
     flask_app = app.wsgi_app
 
     def dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if path := OSRM_PATH.fullmatch(environ.get("PATH_INFO", "")):
+            return answer_osrm(served, path, environ, start_response)
         adopt_prefix(environ)
         return flask_app(environ, start_response)
 

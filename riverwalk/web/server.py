@@ -2,8 +2,12 @@
 
 import contextlib
 import gc
+import multiprocessing
 import os
+import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,12 +17,15 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from riverwalk import limits
+from riverwalk.parallel import core_count
+from riverwalk.web.addresses import is_listening
 
 if TYPE_CHECKING:
     from flask import Flask
 
 _FREE_THREADS = 4  # in each worker, for single walks while the heavy queue is full
 _CONNECTIONS = 1024  # that each worker keeps open
+_SWITCH_S = 0.0005  # a walk waits this long for the GIL after each compiled call, while a heavy request has it
 _FINISH_S = 30  # that running requests get after SIGTERM
 
 _LOGGING = {
@@ -41,9 +48,12 @@ class Site(NamedTuple):
 
 def serve(site: Site, host: str, port: int, workers: int, say: Callable[[str], Any], ready: Callable[[], Any]) -> None:
     """Returns after SIGTERM or Ctrl-C, when the running requests are done."""
+    os.environ.setdefault("RIVERWALK_THREADS", str(max(1, core_count() // workers)))  # for one worker's matrix
     with _shared_metrics():
         _warm_app(site, say)
         gc.freeze()  # collections then skip numba's many objects, and leave their pages shared
+        if sys.platform == "linux":
+            multiprocessing.set_start_method("fork", force=True)  # no longer Python's default, from 3.14
         server = Granian(
             "riverwalk",
             address=host,
@@ -59,17 +69,21 @@ def serve(site: Site, host: str, port: int, workers: int, say: Callable[[str], A
             log_level=LogLevels.warning,
             log_dictconfig=_LOGGING,
         )
-        server.on_startup(ready)
+        server.on_startup(threading.Thread(target=_when_listening, args=(host, port, ready), daemon=True).start)
         server.serve(target_loader=partial(_warm_app, site), wrap_loader=False)
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _when_listening(host: str, port: int, ready: Callable[[], Any]) -> None:
+    """Granian's own hook comes before its workers have opened their sockets."""
+    while not is_listening(host, port):
+        time.sleep(0.05)
+    ready()
 
 
 def _warm_app(site: Site, say: Callable[[str], Any] = lambda _: None) -> "Flask":
     from riverwalk.web.health import warm_up
 
+    sys.setswitchinterval(_SWITCH_S)
     app = _app(site)
     warm_up(app, say)
     return app

@@ -34,7 +34,8 @@ def _ranged(name: str, kind: type = float, *examples: Any) -> Meta:
 
 
 Name = Annotated[str, _NAME]
-Place = Name | tuple[Annotated[float, Meta(ge=-90, le=90)], Annotated[float, Meta(ge=-180, le=180)]]
+# Plain `str`, not `Name`: msgspec crashes on a union of a text with bounds and a tuple.
+Place = str | tuple[Annotated[float, Meta(ge=-90, le=90)], Annotated[float, Meta(ge=-180, le=180)]]
 Start = Annotated[Name, _about(f"The start: {_PLACE}.", "43.7311,7.4197")]
 ReachMinutes = Annotated[float, Meta(gt=0, le=limits.MAX_REACH_MINUTES)]
 MaxMinutes = Annotated[float, _ranged("max_minutes")] | None

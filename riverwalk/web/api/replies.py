@@ -24,13 +24,49 @@ class Notice(Struct):
     message: str
 
 
+class Step(Struct):
+    """One direction. It leads from `coordinates[start_index]` to `coordinates[end_index]` of its walk."""
+
+    instruction: str
+    name: str
+    length_m: float
+    duration_s: float
+    kind: Annotated[str, Meta(description="The manoeuvre in OSRM's words, such as `depart`, `turn` or `arrive`.")]
+    modifier: Annotated[str | None, Meta(description="Its direction, such as `slight left`.")]
+    start_index: int
+    end_index: int
+
+
+class Highlight(Struct):
+    """A named thing on the way, and for how many metres it is in view."""
+
+    mood: str
+    name: str
+    length_m: float
+    text: str
+
+
+class Stretch(Struct):
+    """A part of the walk that is by water or in a park."""
+
+    mood: str
+    coordinates: Line
+
+
 class Walk(Struct):
     length_m: float
     duration_s: float
     shortest_length_m: float
-    extra_m: float
+    extra_m: Annotated[float, Meta(description="How much longer it is than the shortest walk.")]
     coordinates: Line
     stops: list[Stop]
+    scenery: Annotated[dict[str, float], Meta(description="The share of the length that suits each mood.")]
+    highlights: list[Highlight]
+    stretches: list[Stretch]
+    ascent_m: Annotated[float, Meta(description="Null in a city without heights, like the next two.")] | None
+    descent_m: float | None
+    profile: Annotated[list[tuple[float, float]], Meta(description="Pairs of distance and height, in metres.")] | None
+    steps: list[Step]
     warnings: list[Notice]
 
 
@@ -57,12 +93,28 @@ class Reach(Struct):
     """A GeoJSON FeatureCollection."""
 
     type: Literal["FeatureCollection"]
-    features: list[ReachFeature]
+    features: Annotated[list[ReachFeature], Meta(description="The shortest time first.")]
+    start: Stop
+    warnings: list[Notice]
+
+
+class Points(Struct):
+    """The places that were given, and where they were found. Each list has an element for each place."""
+
+    id: Annotated[list[int], Meta(description="The position in the request.")]
+    name: Annotated[list[str], Meta(description="As matched; empty for coordinates.")]
+    lat: Annotated[list[float | None], Meta(description="On the way; null for a place with an error.")]
+    lon: list[float | None]
+    snap_m: Annotated[list[float | None], Meta(description="The gap to the way, which lengths leave out.")]
+    note: Annotated[list[str | None], Meta(description="Which of several places of that name was taken.")]
+    error: list[str | None]
 
 
 class Matrix(Struct):
     length_m: Table
     duration_s: Table
+    origins: Points
+    destinations: Points
 
 
 class Nearest(Matrix):
@@ -77,6 +129,7 @@ class Place(Struct):
     lat: float
     lon: float
     near: Annotated[str, Meta(description="A street or district that tells namesakes apart. It may be empty.")]
+    tags: Annotated[dict[str, str], Meta(description="OpenStreetMap's.")]
 
 
 class Places(Struct):

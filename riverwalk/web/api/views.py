@@ -1,18 +1,24 @@
 """The routes under /api/v1. Each takes its query, asks the city, and gives plain values."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
 
-import msgspec
 from flask import Blueprint
 
+from riverwalk import limits
 from riverwalk.api import City
+from riverwalk.errors import InputError
+from riverwalk.walks.options import SHORTEST
 from riverwalk.walks.stops import coordinates_in
 from riverwalk.web.api import queries, replies
 from riverwalk.web.api.parsing import requested
 from riverwalk.web.cities import served_cities
 from riverwalk.web.errors import json_reply
-from riverwalk.web.heavy import LIGHT_LOOP_M, LIGHT_REACH_M, LIGHT_STOPS, queued
+from riverwalk.web.heavy import LIGHT_CELLS, LIGHT_REACH_M, LIGHT_STOPS, LIGHT_LOOP_M, is_heavy_walk, json_rows, queued
+
+if TYPE_CHECKING:
+    from riverwalk.bulk.results import Matrix, Nearest
 
 _View = TypeVar("_View", bound=Callable[[Any], Any])
 
@@ -48,8 +54,9 @@ def _endpoint(reply: type, *methods: str) -> Callable[[_View], _View]:
 @_endpoint(replies.Walk)
 def route(query: queries.RouteQuery) -> Any:
     """The best walk in a mood that is at most `detour` longer than the shortest, or that fits `max_minutes`."""
-    city = _city(query, [query.start, *query.via, query.end])
-    with queued(len(query.via) + 2 > LIGHT_STOPS):
+    places = [query.start, *query.via, query.end]
+    city = _city(query, places)
+    with queued(is_heavy_walk(city._map, places, query.mood != SHORTEST)):
         return city.route(query.start, query.end, via=query.via, **query.keywords()).to_dict()
 
 
@@ -58,9 +65,10 @@ def alternatives(query: queries.AlternativesQuery) -> Any:
     """`route`'s walk, then others within the same budget. A walk with `via` has no others."""
     if query.via:
         return {"walks": [route(query)]}
-    walks = _city(query, [query.start, query.end]).alternatives(
-        query.start, query.end, count=query.count, **query.keywords()
-    )
+    ends = [query.start, query.end]
+    city = _city(query, ends)
+    with queued(is_heavy_walk(city._map, ends, has_choices=True)):
+        walks = city.alternatives(*ends, count=query.count, **query.keywords())
     return {"walks": [walk.to_dict() for walk in walks]}
 
 
@@ -81,11 +89,28 @@ def reach(query: queries.ReachQuery) -> Any:
         return city.reach(query.start, minutes=query.minutes, **query.keywords())
 
 
+@_endpoint(replies.Matrix, "POST")
+def matrix(query: queries.MatrixQuery) -> Any:
+    """The shortest walk from each origin to each destination. A place that can't be found gets null and an `error`."""
+    places = [*query.origins, *(query.destinations or [])]
+    cells = len(query.origins) * len(query.destinations or query.origins)
+    with _bulk(places, cells, "matrix cells"):
+        return _tables(_city(query, places).matrix(query.origins, query.destinations, **query.keywords()))
+
+
+@_endpoint(replies.Nearest, "POST")
+def nearest(query: queries.NearestQuery) -> Any:
+    """For each origin, the `k` destinations with the shortest walks."""
+    places = [*query.origins, *query.destinations]
+    with _bulk(places, len(query.origins) * query.k, "results"):
+        return _tables(_city(query, places).nearest(query.origins, query.destinations, k=query.k, **query.keywords()))
+
+
 @_endpoint(replies.Places)
 def search(query: queries.SearchQuery) -> Any:
     """Places by name, for suggestions as a person types."""
     found = _city(query).search(query.q, limit=query.limit)
-    return {"places": [msgspec.convert(place, replies.Place, from_attributes=True) for place in found]}
+    return {"places": [place.to_dict() for place in found]}
 
 
 @_endpoint(replies.Cities)
@@ -106,6 +131,23 @@ def cities(query: queries.Query) -> Any:
 def _city(query: queries.CityQuery, places: Sequence[queries.Place] = ()) -> City:
     points = [] if query.city else list(filter(None, map(_coordinates, places)))
     return City(served_cities().holding(points) if points else served_cities().get(query.city))
+
+
+def _bulk(places: Sequence[queries.Place], cells: int, what: str) -> AbstractContextManager[None]:
+    limits.refuse_past(limits.MAX_REQUEST_PLACES, len(places), "places")
+    limits.refuse_past(limits.MAX_REQUEST_CELLS, cells, what)
+    limits.refuse_past(limits.MAX_NAME_CHARACTERS, max(map(len, places)), "characters in a place's name")
+    points = [_coordinates(place) for place in places]
+    if not all(abs(lat) <= 90 and abs(lon) <= 360 for lat, lon in filter(None, points)):
+        raise InputError("A coordinate is no place on Earth: latitudes lie within ±90, longitudes within ±180.")
+    names = points.count(None)
+    limits.refuse_past(limits.MAX_REQUEST_NAMES, names, "places given by name")
+    return queued(max(cells, len(places)) > LIGHT_CELLS or names > LIGHT_STOPS)
+
+
+def _tables(found: "Matrix | Nearest") -> dict[str, Any]:
+    """What `found.to_dict()` would give, as JSON."""
+    return {name: part.to_dict() if hasattr(part, "id") else json_rows(part) for name, part in vars(found).items()}
 
 
 def _walked_m(query: queries.TravelQuery, minutes: float) -> float:

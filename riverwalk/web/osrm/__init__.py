@@ -1,0 +1,1 @@
+"""OSRM’s HTTP API: `route`, `table` and `nearest`. docs/osrm.md lists the differences."""

@@ -1,0 +1,69 @@
+"""OSRM's annotations: a value for each segment of a leg's line, and the OpenStreetMap node at each of its points."""
+
+from collections.abc import Sequence
+from typing import Any, get_args
+
+import numpy as np
+
+from riverwalk.arrays import Floats, Ints
+from riverwalk.city.streets import Streets, turned_m
+from riverwalk.search.compiler import compiled
+from riverwalk.walks.legs import Leg, walked_span_m
+from riverwalk.walks.trip import Trip
+from riverwalk.web.osrm.query import Annotation
+
+
+def annotation(trip: Trip, legs: list[Leg], wanted: bool | Sequence[str]) -> dict[str, Any]:
+    streets, speed_m_s = trip.city.streets, trip.options.speed_m_s
+    distance_m = np.concatenate([np.diff(leg.point_m) for leg in legs])
+    times = [_times_s(streets, leg.darts, leg.point_m, leg.first_point, speed_m_s) for leg in legs]
+    duration_s = np.diff(np.concatenate([[0], *times]).cumsum().round(1)).round(1)  # so that they add up to the leg's
+    found: dict[str, Any] = {}
+    for name in get_args(Annotation) if isinstance(wanted, bool) else wanted:
+        if name == "distance":
+            found[name] = distance_m.round(3).tolist()
+        elif name in ("duration", "weight"):
+            found[name] = duration_s.tolist()
+        elif name == "speed":
+            found[name] = (distance_m / np.maximum(np.concatenate(times), 1e-9)).round(1).tolist()
+        elif name == "datasources":
+            found |= {name: [0] * len(distance_m), "metadata": {"datasource_names": ["riverwalk"]}}
+        else:
+            ids = trip.city.file.array("streets.shape_ids")
+            points = [_shape_points(streets, leg.darts, leg.start_m, leg.end_m, len(leg.point_m)) for leg in legs]
+            found[name] = ids[np.concatenate([points[0], *(each[1:] for each in points[1:])])].tolist()
+    return found
+
+
+@compiled
+def _times_s(streets: Streets, darts: Ints, point_m: Floats, first_point: Ints, speed_m_s: float) -> Floats:
+    """By segment. A lift has no length, so its time goes to the segment beside it."""
+    times_s = np.zeros(len(point_m) - 1)
+    for position in range(len(darts)):
+        dart, whole_m = darts[position], streets.length_m[darts[position] >> 1]
+        whole_s = streets.effort_m[dart] / speed_m_s + streets.ride_s[dart >> 1]
+        if whole_m == 0:
+            times_s[min(first_point[position], len(times_s) - 1)] += whole_s
+        else:
+            for point in range(first_point[position], first_point[position + 1]):
+                times_s[point] += whole_s * (point_m[point + 1] - point_m[point]) / whole_m
+    return times_s
+
+
+@compiled
+def _shape_points(streets: Streets, darts: Ints, start_m: float, end_m: float, count: int) -> Ints:
+    """Each point of a leg's line as a point of the city's shapes. An end between two of those is the outer one."""
+    points, size = np.empty(count, np.int64), 1
+    for position in range(len(darts)):
+        dart = darts[position]
+        reached_m, to_m = walked_span_m(streets, darts, start_m, end_m, position)
+        first, last = streets.shape_first[dart >> 1], streets.shape_first[(dart >> 1) + 1] - 1
+        for step in range(last - first + 1):
+            point = last - step if dart & 1 else first + step
+            here_m = turned_m(streets, dart, np.float64(streets.shape_m[point]))
+            if not position and (not step or here_m <= start_m):
+                for later in range(count):
+                    points[later] = point
+            elif min(here_m, to_m) > reached_m and size < count:
+                points[size], reached_m, size = point, min(here_m, to_m), size + 1
+    return points

@@ -1,0 +1,99 @@
+"""The junctions along a leg, with the bearing of each way that meets there."""
+
+import math
+
+import numpy as np
+
+from riverwalk.arrays import Floats, Ints
+from riverwalk.city.flags import CHORD
+from riverwalk.city.streets import Roads, Streets, tail_of, turned_m
+from riverwalk.search.compiler import compiled, compiled_inline
+from riverwalk.walks.legs import point_at
+
+NONE = -1
+_LOOK_M = 10.0  # a bearing is taken over this far
+
+
+@compiled
+def junctions(
+    streets: Streets, roads: Roads, factor: Floats, darts: Ints, first_point: Ints, line: Floats, turns: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """A row for each end of the line, each point in `turns` and each junction, and then two arrays by way.
+
+    A row holds the point, its span of those arrays, and the ways by which the walk comes and goes, or NONE. The
+    arrays hold each way's bearing from the junction, in order, and whether a walker may take it.
+    """
+    room = 2 * len(darts) + 2
+    for position in range(1, len(darts)):
+        node = tail_of(streets, darts[position])
+        room += roads.graph.first[node + 1] - roads.graph.first[node]
+    rows, ways = np.empty((len(darts) + 1, 5), np.int64), np.empty(room, np.int64)
+    count = size = turn = 0
+    for position in range(len(darts) + 1):
+        point, first = first_point[position], size
+        if 0 < position < len(darts) and (point == rows[count - 1, 0] or point == len(line) - 1):
+            continue
+        # A way is one number, so that it sorts whole: its bearing, then 2 bits for its part in the walk, 1 for entry.
+        if position:
+            ways[size], size = _bearing_along(line, point, -1) * 8 + 2 + 1, size + 1
+        if position < len(darts):
+            ways[size], size = _bearing_along(line, point, 1) * 8 + 4 + 1, size + 1
+        if 0 < position < len(darts):
+            size = _add_side_ways(streets, roads, factor, darts[position - 1] ^ 1, darts[position], ways, size)
+            while turn < len(turns) - 1 and turns[turn] < point:
+                turn += 1
+            if size - first == 2 and turns[turn] != point:
+                size = first
+                continue
+        _sort(ways, first, size)
+        rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3], rows[count, 4] = point, first, size, NONE, NONE
+        for way in range(first, size):
+            if ways[way] & 6:
+                rows[count, 3 if ways[way] & 2 else 4] = way - first
+        count += 1
+    entry = np.empty(size, np.bool_)
+    for way in range(size):
+        entry[way], ways[way] = ways[way] & 1, ways[way] >> 3
+    return rows[:count], ways[:size], entry  # type: ignore[return-value]
+
+
+@compiled_inline
+def _add_side_ways(streets: Streets, roads: Roads, factor: Floats, back: int, on: int, ways: Ints, size: int) -> int:
+    """The lines across a square are left out: they are no ways that a walker would see."""
+    node = tail_of(streets, on)
+    for arc in range(roads.graph.first[node], roads.graph.first[node + 1]):
+        dart = roads.dart[arc]
+        edge, length_m = dart >> 1, np.float64(streets.length_m[dart >> 1])
+        if dart != back and dart != on and length_m > 0 and not streets.flags[edge] & CHORD:
+            lat, lon = point_at(streets, edge, turned_m(streets, dart, 0.0))
+            to_lat, to_lon = point_at(streets, edge, turned_m(streets, dart, min(length_m, _LOOK_M)))
+            is_open = factor[streets.kind[dart]] < np.inf and not streets.zone[edge]
+            ways[size], size = _bearing(lat, lon, to_lat, to_lon) * 8 + is_open, size + 1
+    return size
+
+
+@compiled_inline
+def _bearing_along(line: Floats, point: int, step: int) -> int:
+    other = point + step
+    while 0 < other < len(line) - 1 and _roughly_m(line, point, other) < _LOOK_M:
+        other += step
+    return _bearing(line[point, 0], line[point, 1], line[other, 0], line[other, 1])
+
+
+@compiled_inline
+def _roughly_m(line: Floats, one: int, other: int) -> float:
+    return 100_000 * math.hypot(line[other, 0] - line[one, 0], line[other, 1] - line[one, 1])
+
+
+@compiled_inline
+def _bearing(lat: float, lon: float, to_lat: float, to_lon: float) -> int:
+    east = ((to_lon - lon + 180) % 360 - 180) * math.cos(math.radians(lat))
+    return round(math.degrees(math.atan2(east, to_lat - lat))) % 360
+
+
+@compiled_inline
+def _sort(values: Ints, start: int, stop: int) -> None:
+    for unsorted in range(start + 1, stop):
+        for at in range(unsorted, start, -1):
+            if values[at - 1] > values[at]:
+                values[at - 1], values[at] = values[at], values[at - 1]

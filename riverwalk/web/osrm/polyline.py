@@ -1,0 +1,51 @@
+"""Google's encoded polylines: rounded steps in (lat, lon), five bits a character."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riverwalk.arrays import Floats
+from riverwalk.errors import InputError
+from riverwalk.search.compiler import compiled
+
+_OFFSET = 63  # "?", the character for zero
+_MORE = 0x20  # set on every character of a number but its last
+_MAX_CHARACTERS = 7  # of one number: 32 bits
+
+
+def encode(latlon: Floats, precision: int = 5) -> str:
+    return str(_encode(latlon, 10.0**precision).data, "ascii")
+
+
+@compiled
+def _encode(latlon: Floats, scale: float) -> NDArray[np.uint8]:
+    text = np.empty(latlon.size * _MAX_CHARACTERS, np.uint8)
+    size = 0
+    previous = np.zeros(2, np.int64)
+    for point in range(len(latlon)):
+        for axis in range(2):
+            value = int(np.floor(latlon[point, axis] * scale + 0.5))
+            step, previous[axis] = value - previous[axis], value
+            bits = ~(step << 1) if step < 0 else step << 1
+            while bits >= _MORE:
+                text[size] = (bits % _MORE | _MORE) + _OFFSET
+                bits //= _MORE
+                size += 1
+            text[size] = bits + _OFFSET
+            size += 1
+    return text[:size]
+
+
+def decode(text: str, precision: int = 5) -> list[tuple[float, float]]:
+    steps, bits, count = [], 0, 0
+    for character in text:
+        chunk = ord(character) - _OFFSET
+        if not 0 <= chunk < 2 * _MORE or count == _MAX_CHARACTERS:
+            raise InputError("The polyline is malformed.")
+        bits |= (chunk % _MORE) << (5 * count)
+        count += 1
+        if chunk < _MORE:
+            steps.append(~(bits >> 1) if bits & 1 else bits >> 1)
+            bits = count = 0
+    if count or len(steps) % 2:
+        raise InputError("The polyline is cut short.")
+    return [(lat, lon) for lat, lon in (np.reshape(steps, (-1, 2)).cumsum(axis=0) / 10**precision).tolist()]

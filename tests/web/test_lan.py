@@ -1,0 +1,45 @@
+"""`serve --lan`, with the sockets and the machine's adapters replaced: nothing here listens."""
+
+import ifaddr
+import pytest
+import segno
+from click.testing import CliRunner
+
+from riverwalk.cli.serve import command
+from riverwalk.web import addresses, server
+
+HALVES = {"█": (0, 0), "▀": (0, 1), "▄": (1, 0), " ": (1, 1)}  # light marks on a dark ground; 1 is dark
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    def run(*arguments, **adapters):
+        listed = [ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]) for name, address in adapters.items()]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: listed)
+        monkeypatch.setattr(addresses, "claim_port", lambda host, port: (host, port))
+        asked = []
+        monkeypatch.setattr(server, "serve", lambda site, host, *rest: (asked.append(host), rest[-1]()))
+        return CliRunner().invoke(command, arguments, catch_exceptions=False).output, *asked
+
+    return run
+
+
+def test_it_stays_on_loopback_unless_told(serve):
+    output, host = serve(wlan0="192.168.1.23")
+    assert host == "127.0.0.1"
+    assert "192.168" not in output
+
+
+def test_lan_shows_the_address_that_a_phone_can_reach_and_its_code(serve):
+    output, host = serve("--lan", "--port", "8123", lo="127.0.0.1", docker0="172.17.0.1", wlan0="192.168.1.23")
+    assert host == "0.0.0.0"
+    assert "open http://192.168.1.23:8123/ or scan" in output
+    drawn = [tuple(HALVES[mark][half] for mark in row) for row in output.splitlines()[2:] for half in (0, 1)]
+    assert drawn[:-1] == list(segno.make_qr("http://192.168.1.23:8123/").matrix_iter())
+
+
+def test_lan_says_when_no_phone_could_connect(serve):
+    assert "no network" in serve("--lan", lo="127.0.0.1")[0]
+    output, _ = serve("--lan", "--host", "127.0.0.1", wlan0="192.168.1.23")
+    assert "no phone" in output
+    assert "█" not in output
