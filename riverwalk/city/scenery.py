@@ -48,7 +48,7 @@ class Samples(NamedTuple):
     first: Ints
     scores: Ints
     outlook: Ints  # by sample: a row of `sights`
-    sights: Ints  # (outlooks, columns): the nearest sight in each mood, or NO_SIGHT
+    sights: Ints  # (outlooks, columns): the sight in each mood, or NO_SIGHT
 
 
 class Scenery:

@@ -34,4 +34,9 @@ def command(city: str, start: str, minutes: list[float], options: Options, form:
     collection = reach(city_map, start, minutes, options)
     for warning in collection["warnings"]:
         click.echo(printable(warning["message"]), err=True)
-    write(json.dumps(collection), output)
+    if form == "html":
+        from riverwalk.render.html import reach_html
+
+        write(reach_html(city_map, collection), output)
+    else:
+        write(json.dumps(collection), output)

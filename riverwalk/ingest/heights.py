@@ -68,7 +68,7 @@ def _station_heights(network: Network, grid: HeightGrid, first: Ints, straight: 
 
     It is one least-squares problem, like a net of springs: one ties each station to the grid, and one to the next
     station. Those on `straight` edges have no tie to the grid, so they line up between their ends, however many edges
-    lie between. What is smoothed is only the difference from the wider lie of the land, so hills keep their height.
+    lie between.
     """
     edge = owners(first)
     run_m = network.length_m / (np.diff(first) - 1)
@@ -94,12 +94,18 @@ def _station_heights(network: Network, grid: HeightGrid, first: Ints, straight: 
     tie = np.bincount(both, np.tile(part_m * on_ground, 2), count) / 2 + _LOOSE
     target_m = np.zeros(count)
     target_m[point] = ground_m
-    pull = stiffness * on_ground * (trend_m[start + 1] - trend_m[start])
     springs = coo_array((np.tile(stiffness, 2), (both, np.roll(both, len(tail)))), (count, count)).tocsr()
     system = (laplacian(springs) + diags_array(tie)).tocsr()
-    forces = tie * target_m + np.bincount(both, np.concatenate([-pull, pull]), count)
-    height_m, _ = cg(system, forces, target_m, rtol=1e-9, M=diags_array(1 / system.diagonal()))
-    return np.asarray(height_m[point])
+
+    def at_rest(rise_m: Floats) -> Floats:
+        pull = stiffness * rise_m
+        forces = tie * target_m + np.bincount(both, np.concatenate([-pull, pull]), count)
+        return np.asarray(cg(system, forces, target_m, rtol=1e-9, M=diags_array(1 / system.diagonal()))[0][point])
+
+    # Level springs would flatten hills. So each takes the middle one of three slopes, which all err in their own way:
+    # the grid's is noisy, the smoothed way's is too gentle, and the wider land's sees the gorge under a bridge.
+    rises_m = [height_m[start + 1] - height_m[start] for height_m in (ground_m, at_rest(0 * part_m), trend_m)]
+    return at_rest(np.where(on_ground, np.median(rises_m, axis=0), rises_m[1]))
 
 
 def _trend(grid: HeightGrid) -> HeightGrid:

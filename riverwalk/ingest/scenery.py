@@ -124,9 +124,9 @@ def _with_borrowed_names(around: list[Things]) -> list[Things]:
 def _look_around(
     spots: Spots, mood: str, rules: MoodRules, around: list[Things], sights: dict[Sight, int]
 ) -> tuple[Floats, Ints]:
-    """Each spot's score by the `near` rules, and the nearest named thing, as its number in `sights`."""
+    """Each spot's score by the `near` rules, and the last rule's nearest named thing, as its number in `sights`."""
     score = np.full(len(spots), rules.base, np.float32)
-    seen, seen_at_m = np.full(len(spots), NO_SIGHT, np.int32), np.full(len(spots), np.inf, np.float32)
+    seen = np.full(len(spots), NO_SIGHT, np.int32)
     for rule, (geometries, names) in zip(rules.near, around, strict=True):
         if not names:
             continue
@@ -141,9 +141,7 @@ def _look_around(
             numbers = np.array(
                 [[sights.setdefault(Sight(mood, names[i], words), len(sights)) for words in wordings] for i in named]
             )
-            nearer = distance_m < seen_at_m[near]
-            seen[near[nearer]] = numbers[which, (distance_m == 0).astype(int)][nearer]
-            seen_at_m[near[nearer]] = distance_m[nearer]
+            seen[near] = numbers[which, (distance_m == 0).astype(int)]
     return score, seen
 
 

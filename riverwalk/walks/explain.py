@@ -9,25 +9,12 @@ import numpy as np
 from riverwalk.arrays import Floats, Ints, read_only
 from riverwalk.city.scenery import FULL_SCORE, NO_SIGHT, Samples
 from riverwalk.search.compiler import compiled, compiled_inline
-from riverwalk.text import printable
-from riverwalk.units import length_text
+from riverwalk.walks.highlights import Highlight, choose_highlights
 from riverwalk.walks.trip import Trip, total_m
 
 STRETCH_MOODS = ("riverside", "parks")
-MOST_HIGHLIGHTS = 8
 _DIGITS = 9  # so that all the way is exactly 1
-_LEAST_ALONG_M = 60.0  # less is a glimpse, not a walk along something
 _LEAST_STRETCH_M = 25.0  # shorter stretches, and shorter gaps between them, would only speckle the line
-
-
-@dataclass(frozen=True)
-class Highlight:
-    """A named thing on the way, and for how many metres it is in view."""
-
-    mood: str
-    name: str
-    length_m: float
-    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,28 +52,12 @@ class Explanation:
         return shares
 
     def highlights(self) -> list[Highlight]:
-        """Those of the walk's own moods come first, then the longest. A name appears once."""
-        by_sight: dict[int, float] = {}
+        seen_m: dict[int, float] = {}
         for walked in self._walked:
             sights, lengths_m = _seen_m(self._scenery.samples, walked)
             for sight, length_m in zip(sights.tolist(), lengths_m.tolist(), strict=True):
-                by_sight[sight] = by_sight.get(sight, 0.0) + length_m
-        # A park is one sight from inside and another from beside it: the longer of the two gives the words.
-        seen: dict[tuple[str, str], tuple[float, str]] = {}
-        for sight in sorted(by_sight, key=by_sight.__getitem__):
-            mood, name, wording = self._scenery.sight(sight)
-            seen[mood, name] = (seen.get((mood, name), (0.0,))[0] + by_sight[sight], wording)
-
-        asked = self._trip.options.mood
-        own = {asked} if isinstance(asked, str) else {mood for mood, weight in asked.items() if weight}
-        found: dict[str, Highlight] = {}
-        for (mood, name), (length_m, wording) in sorted(seen.items(), key=lambda it: (it[0][0] not in own, -it[1][0])):
-            if name not in found and (length_m >= _LEAST_ALONG_M or "{length}" not in wording):
-                text = wording.replace("{length}", length_text(length_m)).replace("{name}", name)
-                found[name] = Highlight(mood, name, length_m, printable(text))
-                if len(found) == MOST_HIGHLIGHTS:
-                    break
-        return list(found.values())
+                seen_m[sight] = seen_m.get(sight, 0.0) + length_m
+        return choose_highlights(self._scenery, seen_m, self._trip.options.mood)
 
     def stretches(self) -> list[Stretch]:
         found = []

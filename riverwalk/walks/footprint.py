@@ -22,7 +22,6 @@ class Marks(NamedTuple):
 
     xy_m: Floats
     spare_m: Floats  # how far one could still walk from there; negative if it is reached late or never
-    minor: Bools  # too slight to be worth a hole in the polygon
 
 
 class Grid(NamedTuple):
@@ -64,7 +63,7 @@ def footprint(grid: Grid, marks: Marks, water: list[shapely.Geometry]) -> shapel
         inside &= ~_across(wet, inside & (gap > 0), nearest)
 
     kept_out = wet.copy()
-    kept_out[grid.cells(places[~in_time & ~marks.minor])] = True
+    kept_out[grid.cells(places[~in_time])] = True
     blocks, _ = ndimage.label(~inside)
     is_block = np.bincount(blocks.ravel()) * grid.cell_m**2 <= _LARGEST_BLOCK_M2
     is_block[blocks[kept_out]] = is_block[blocks[0, 0]] = False

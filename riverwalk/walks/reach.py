@@ -9,8 +9,9 @@ import shapely
 from shapely.affinity import translate
 
 from riverwalk import limits
-from riverwalk.arrays import Floats
+from riverwalk.arrays import Bools, Floats, Ints
 from riverwalk.city.access import Access
+from riverwalk.city.flags import TUNNEL
 from riverwalk.city.map import CityMap
 from riverwalk.city.snap import Spot
 from riverwalk.city.water import water_near
@@ -45,10 +46,11 @@ def reach(city: CityMap, start: PlaceLike, minutes: float | Iterable[float], opt
         properties = {"minutes": int(band) if band.is_integer() else band}
         features.append({"type": "Feature", "properties": properties, "geometry": _geojson(city, inner)})
     lat, lon = _position(city, snap.spot).tolist()
+    name = snap.point.name or city.labels.name(snap.spot.edge)
     return {
         "type": "FeatureCollection",
         "features": features,
-        "start": {"name": snap.point.name, "lat": lat, "lon": float(wrapped(np.array(lon))), "snap_m": snap.snap_m},
+        "start": {"name": name, "lat": lat, "lon": float(wrapped(np.array(lon))), "snap_m": snap.snap_m},
         "warnings": [vars(warning).copy() for warning in stop_warnings([snap])],
     }
 
@@ -80,12 +82,20 @@ def _area(
 
     near = arrivals.edges_near(city.plane.to_degrees(grid.low_m), city.plane.to_degrees(grid.high_m))
     latlon, time_s, edges = arrivals.along(near, cell_m)
+    counts = (time_s <= limit_s) | _is_ground(city, access, edges)
     marks = Marks(
-        np.vstack([start_m, city.plane.to_metres(latlon)]),
-        (limit_s - np.append(0, time_s)) * speed_m_s,
-        np.append(False, access.pieces.scrap[city.streets.ends[edges]].all(axis=1)),
+        np.vstack([start_m, city.plane.to_metres(latlon[counts])]),
+        (limit_s - np.append(0, time_s[counts])) * speed_m_s,
     )
     return footprint(grid, marks, water_near(city.file, grid.low_m, grid.high_m))
+
+
+def _is_ground(city: CityMap, access: Access, edges: Ints) -> Bools:
+    """Whether a walk to a place on an edge ends on it. From a tunnel, scrap or closed way it moves to one nearby."""
+    streets = city.streets
+    is_open = np.isfinite(access.factor[streets.kind.reshape(-1, 2)[edges]]).any(axis=1)
+    on_scrap = access.pieces.scrap[streets.ends[edges]].any(axis=1)
+    return np.asarray(is_open & ~on_scrap & (streets.flags[edges] & TUNNEL == 0))
 
 
 def _geojson(city: CityMap, area_m: shapely.Geometry) -> dict[str, Any]:

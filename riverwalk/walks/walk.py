@@ -9,7 +9,8 @@ import numpy as np
 from riverwalk.arrays import Floats, read_only
 from riverwalk.units import duration_text, length_text
 from riverwalk.walks.directions import Step, steps_by_leg
-from riverwalk.walks.explain import Explanation, Highlight, Stretch
+from riverwalk.walks.explain import Explanation, Stretch
+from riverwalk.walks.highlights import Highlight
 from riverwalk.walks.profile import Profile, profile
 from riverwalk.walks.trip import Notice, Trip, total_m, total_s
 from riverwalk.walks.warnings import warnings

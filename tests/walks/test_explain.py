@@ -69,6 +69,36 @@ def test_highlights_name_a_park_a_monument_and_the_sea(sketch):
     assert [highlight.text for highlight in city.route("a", "b").highlights] == ["240 m by the sea"]
 
 
+def texts_past(sketch, nodes, ways=None, mood="shortest"):
+    drawing = """
+        a-------------------------------b
+          c   d   e   f   g   1-------2
+          m                   4-------3
+    """
+    walk = sketch(drawing, {"ab": FOOTWAY} | (ways or {}), nodes=nodes, cell_m=20).route("a", "b", mood=mood)
+    return [highlight.text for highlight in walk.highlights]
+
+
+def test_a_statue_does_not_hide_the_cathedral_behind_it(sketch):
+    nodes = {"c": "tourism=artwork;name=Anne", "m": "building=cathedral;name=St Paul", "f": "tourism=artwork;name=Lyon"}
+    assert texts_past(sketch, nodes)[:2] == ["Past St Paul", "Past Lyon (public art)"]
+
+
+def test_a_place_is_told_once(sketch):
+    nodes = {"c": "historic=palace;name=Old Palace", "e": "tourism=museum;name=Old Palace Museum"}
+    garden, palace = texts_past(sketch, nodes, {"12341": "leisure=garden;heritage=2;name=Tuileries"}, "heritage")
+    assert garden.endswith(" m along Tuileries")
+    assert palace.startswith("Past Old Palace")
+
+
+def test_the_asked_mood_is_told_first_and_in_full(sketch):
+    nodes = {letter: f"historic=monument;name={letter}" for letter in "cdefg"}
+    park = {"12341": "leisure=park;name=Green"}
+    plain, asked = (texts_past(sketch, nodes, park, mood) for mood in ("shortest", "heritage"))
+    assert [text.startswith("Past") for text in plain] == [False] + [True] * 3
+    assert [text.startswith("Past") for text in asked] == [True] * 5 + [False]
+
+
 def test_banks_take_the_name_of_the_river_between_them(sketch):
     city = sketch(
         """

@@ -1,3 +1,4 @@
+import html
 import json
 from itertools import pairwise
 
@@ -48,6 +49,19 @@ def test_reach_ends_mid_edge(sketch, origin):
 def test_a_near_street_that_is_a_long_way_round_stays_out(sketch):
     city = sketch("a-----e--------b\nd--------------c", {"aebcd": STREET}, cell_m=30)
     assert reached(city, "a", 5) == "ae"
+
+
+@pytest.mark.parametrize(
+    ("ways", "options"),
+    [
+        ({"xy": FOOTWAY}, {}),
+        ({"axy": "highway=steps"}, {"step_free": True}),
+        ({"cyx": "highway=footway;tunnel=yes"}, {}),
+    ],
+)
+def test_a_way_that_no_walk_ends_on_makes_no_hole(sketch, ways, options):
+    city = sketch("a-----------b" + "-" * 40 + "c\n    x-y", {"abc": STREET} | ways, cell_m=20)
+    assert reached(city, "a", 5, **options) == "abxy"
 
 
 def test_a_block_is_filled_in(sketch):
@@ -139,6 +153,14 @@ def test_the_command_prints_what_python_returns(monaco):
     assert json.loads(result.stdout) == monaco.reach(HARBOUR, minutes=[3, 6], step_free=True)
 
 
+def test_the_command_writes_a_page(monaco, tmp_path):
+    result = CliRunner().invoke(command, ["monaco", "43.7350,7.4215", "--minutes", "3", "-o", f"{tmp_path}/r.html"])
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert page.lower().startswith("<!doctype html>")
+    assert "Within reach of " + monaco.reach(HARBOUR, minutes=3)["start"]["name"] in html.unescape(page)
+
+
 def points_on_ways(city, start, count):
     """Random points, evenly spread along the ways within 1.4 km."""
     streets, random = city._map.streets, np.random.default_rng(0)
@@ -150,10 +172,12 @@ def points_on_ways(city, start, count):
 
 
 def minutes_to(city, start, point, options):
+    """NaN where the walk ends on another way, as it does for a point on a cut-off pier, in a tunnel or on a ferry."""
     try:
-        return city.route(start, point, **options).duration_s / 60
+        walk = city.route(start, point, **options)
     except (NoRouteError, PlaceError):
         return np.inf
+    return walk.duration_s / 60 if walk.stops[-1].snap_m < 1 else np.nan
 
 
 @pytest.mark.parametrize(
@@ -170,6 +194,8 @@ def test_polygons_agree_with_true_walking_times(request, name, start, options):
     city = request.getfixturevalue(name)
     points = points_on_ways(city, start, 6000)
     true_minutes = np.array([minutes_to(city, start, point, options) for point in points])
+    assert np.isnan(true_minutes).mean() < 0.25
+    points, true_minutes = points[~np.isnan(true_minutes)], true_minutes[~np.isnan(true_minutes)]
     for minutes, area in zip((5, 10, 15), polygons(city.reach(start, **options)), strict=True):
         inside = shapely.intersects_xy(area, *points.T[::-1])
         assert inside.sum() > 50
