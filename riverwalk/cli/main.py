@@ -1,5 +1,6 @@
 """The `riverwalk` command: finds the subcommand, and turns every failure into one message."""
 
+import gc
 import io
 import os
 import re
@@ -91,5 +92,6 @@ def _abandon_stdout() -> None:
 @click.version_option(__version__, message="riverwalk %(version)s")
 def main() -> None:
     """The most beautiful walk that fits the time you have, from OpenStreetMap, offline."""
+    gc.freeze()  # spares every collection, and the exit, a walk through numba's many objects
     if isinstance(sys.stdout, io.TextIOWrapper):  # GPX, JSON and CSV are UTF-8 whatever the locale
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

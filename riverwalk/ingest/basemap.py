@@ -19,7 +19,7 @@ from riverwalk.ingest.shapes import Geometries, Shapes, areas, lines, points, se
 
 # How large a thing must be on the screen before it is drawn or named: the side of a square, or a length.
 AREA_PX = 3
-NAMED_AREA_PX = 45
+NAMED_AREA_PX = 32
 LETTER_PX = 5
 _SIZED_NAMES = {"park", "water"}  # other places are named by their rank, however small
 _UNSIZED_ZOOM = 16  # for such a place that is mapped as a node

@@ -68,7 +68,7 @@ LINE_NAMES = {
     "river": Symbol("river", 12),
     "stream": Symbol("river", 15),
     "motorway": Symbol("avenue", 14),
-    "primary": Symbol("avenue", 14),
+    "primary": Symbol("avenue", 13),
     "secondary": Symbol("avenue", 14),
     "street": Symbol("street", 15),
     "lane": Symbol("street", 16),
@@ -100,7 +100,7 @@ PLACE_NAMES = _legend(
     ("amenity", "place_of_worship theatre townhall university casino marketplace", "sight", 17),
     ("amenity", "cafe restaurant pub ice_cream library", "shop", 19),
 )
-FAME_ZOOMS = 2  # a sight with an encyclopaedia's article is named this much sooner
+FAME_ZOOMS = 3  # a sight with an encyclopaedia's article is named this much sooner
 
 
 def area_symbol(tags: Tags) -> Symbol | None:

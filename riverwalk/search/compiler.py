@@ -7,14 +7,17 @@ named after its source together with that of every Riverwalk module that it impo
 import contextlib
 import hashlib
 import os
+import pickle
 import re
 import shutil
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache, NullCache
+from numba.core.runtime import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -40,24 +43,44 @@ def compiled_inline(function: _Function) -> _Function:
 def _compile(function: _Function, **options: bool) -> _Function:
     jit: Any = numba.njit
     dispatcher = jit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    folder = _cache_folder(function.__module__)
-    if folder and dispatcher is not function:  # they are the same under NUMBA_DISABLE_JIT
-        config: Any = numba.config
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-        try:
-            dispatcher.enable_caching()
-        finally:
-            config.CACHE_DIR = usual
-        dispatcher._cache.save_overload = partial(_save_alone, folder, dispatcher._cache.save_overload)
+    if dispatcher is not function:  # they are the same under NUMBA_DISABLE_JIT
+        dispatcher._cache = _DiskCache(function)
     return cast(_Function, dispatcher)
 
 
-def _save_alone(folder: Path, save: Callable[..., None], *arguments: Any) -> None:
-    """Two processes that save at once can file one signature's code under another's. A full disk only costs time."""
-    from filelock import FileLock
+class _DiskCache(NullCache):  # type: ignore[misc]
+    """numba's cache, in our folder, and opened only for the functions that a process calls."""
 
-    with contextlib.suppress(OSError), FileLock(folder / "lock"):
-        save(*arguments)
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        """numba's own loads its whole compiler first, which would take longer than all the rest of a command."""
+        if self._store:
+            rtsys.initialize(target_context)
+            with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
+                return self._store._load_overload(signature, target_context)
+        return None
+
+    def save_overload(self, signature: Any, compiled_code: Any) -> None:
+        """Two processes that save at once can mix up two signatures' code. A full disk only costs time."""
+        from filelock import FileLock
+
+        if self._store:
+            lock = FileLock(Path(self._store.cache_path).parent / "lock")
+            with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError), lock:
+                self._store.save_overload(signature, compiled_code)
+
+    @cached_property
+    def _store(self) -> Any:
+        if not (folder := _cache_folder(self._function.__module__)):
+            return None
+        config: Any = numba.config
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)  # numba's compiler lock is held
+        try:
+            return FunctionCache(self._function)
+        finally:
+            config.CACHE_DIR = usual
 
 
 @cache

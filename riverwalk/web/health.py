@@ -3,16 +3,15 @@
 import threading
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlencode
 
 from flask import Blueprint, Flask, Response, current_app
 from werkzeug.test import Client
 
 from riverwalk.errors import RiverwalkError
-from riverwalk.web.api.examples import example_parameters, example_points
 from riverwalk.web.cities import EXTENSION, ServedCities
 from riverwalk.web.errors import json_reply
 from riverwalk.web.monitoring import UNMONITORED
+from riverwalk.web.rehearsal import Request, rehearsal
 
 blueprint = Blueprint("health", __name__)
 
@@ -39,23 +38,13 @@ def warm_up(app: Flask, say: Callable[[str], Any] = lambda _: None) -> None:
             except RiverwalkError as error:
                 say(f"Leaving it out. {error}")
         say("Warming up. A first start compiles the searches, which can take a minute or two; later ones take seconds.")
-        client = Client(app.wsgi_app)
-        for path in _rehearsal(cities):
-            client.get(path, environ_overrides={UNMONITORED: True}).close()
+        for request in rehearsal(cities):
+            rehearse(app, request)
         app.extensions[_WARM] = True
 
 
-def _rehearsal(cities: ServedCities) -> list[str]:
-    paths = ["/", "/maze"]
-    for city in cities.all():
-        for route, parameters in example_parameters(city).items():
-            if city is cities.default() or route in ("route", "search"):  # code is shared, but pages and names are not
-                paths.append(f"/api/v1/{route}?{urlencode(parameters)}")
-    ends = ";".join(f"{lon},{lat}" for lat, lon in example_points(cities.default()))
-    return [
-        *paths,
-        f"/route/v1/foot/{ends}",
-        f"/route/v1/scenic/{ends}?steps=true&annotations=true&alternatives=true&overview=full",
-        f"/table/v1/foot/{ends}",
-        f"/nearest/v1/foot/{ends}?number=2",
-    ]
+def rehearse(app: Flask, request: Request) -> int:
+    """Answer a request unseen by the log and the metrics, and give the status."""
+    how: dict[str, Any] = {"method": "POST", "json": request.body} if request.body else {}
+    with Client(app.wsgi_app).open(request.path, environ_overrides={UNMONITORED: True}, **how) as reply:
+        return reply.status_code

@@ -29,3 +29,29 @@ def awkward_points(city, count, seed=0, **options):
     edges = np.repeat([chance.choice(kinds[turn % len(kinds)]) for turn in range(count // 2)], 2)
     points = streets.shape_latlon[chance.integers(streets.shape_first[edges], streets.shape_first[edges + 1])]
     return points + chance.normal(0, 2e-5, points.shape) * (chance.random((len(points), 1)) < 0.6)
+
+
+def assert_tables_equal_route(city, points, **options):
+    """For the matrix in three shapes, the nearest and the batch. Returns the lengths."""
+    expected = by_route(city, points, points, **options)
+
+    def check(found, wanted):
+        np.testing.assert_allclose([found.length_m, found.duration_s], wanted, rtol=0, atol=1e-6)
+
+    for rows, columns in ((slice(None), slice(None)), (slice(3), slice(None)), (slice(None), slice(2, 5))):
+        check(city.matrix(points[rows], points[columns], **options), expected[:, rows, columns])
+    trips = [(start, end) for start in points for end in points]
+    check(city.batch(trips, **options), expected.reshape(2, -1))
+    if "max_minutes" not in options:
+        found = city.nearest(points, points[::3], 2, **options)
+        check(found, np.where(found.index < 0, np.nan, np.take_along_axis(expected[..., ::3], found.index[None], 2)))
+        np.testing.assert_allclose(found.length_m, np.sort(expected[0, :, ::3])[:, :2], rtol=0, atol=1e-6)
+    return expected[0]
+
+
+def write_trips(city, path, count):
+    """A CSV file of trips, of which a few have no walk."""
+    points = np.vstack([awkward_points(city, 16), [(0, 0)], city._map.streets.shape_latlon[::50]])
+    trips = np.random.default_rng(1).choice(points, (count, 2)).reshape(-1, 4)
+    np.savetxt(path, trips, "%.7f", ",", header="from_lat,from_lon,to_lat,to_lon", comments="")
+    return path

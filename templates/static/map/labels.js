@@ -2,7 +2,7 @@
 
 import { svg } from "../dom.js";
 import { waysAlongLine, waysAtPoint } from "./lettering.js";
-import { boxAround, Space } from "./space.js";
+import { boxAround, Space, widened } from "./space.js";
 import { DEEPEST_ZOOM } from "./tiles.js";
 
 // In order of weight. `until` is the last zoom. map.css has the colours.
@@ -24,6 +24,8 @@ const STYLES = {
 const RANKS = Object.keys(STYLES);
 const REPEAT_PX = 340; // the least distance between two of one name
 const DOTS_APART_PX = 85; // a dense centre has more sights than a calm map can name
+const ELBOW_PX = 9; // left free around a name, until the zoom at which every street should have its own
+const ROOMY_ZOOM = 16.5;
 const WALK_PX = 3;
 const PIN_PX = 16;
 const OVERSCAN = 0.1;
@@ -63,7 +65,7 @@ export class Labels {
       const ways = style.along ? waysAlongLine(name, style, points, { isWanted, isCovered }) : waysAtPoint(name, style, points[0]);
       for (const { middle, boxes, draw } of ways) {
         if (!isWanted(middle) || !boxes.every((box) => space.isFree(box))) continue;
-        for (const box of boxes) space.take(box);
+        for (const box of boxes) space.take(widened(box, zoom < ROOMY_ZOOM ? ELBOW_PX : 0));
         others.push(middle);
         if (style.dot) dots.push(points[0]);
         nodes.push(svg("g", { class: `name-${kind}` }, draw()));

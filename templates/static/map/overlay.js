@@ -2,9 +2,10 @@
 
 import { html } from "../dom.js";
 
-const PADDING_PX = 36;
+const PADDING = { paddingTopLeft: L.point(26, 30), paddingBottomRight: L.point(66, 34) }; // the buttons are on the right
 const CLOSEST_FIT = 17;
 const ARROW_EVERY_PX = 110;
+const STRAIGHT_PX = 6;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** "A", "1", "2"… "B". A loop has no other end. */
@@ -50,11 +51,11 @@ export class Overlay {
     }
     this.#add(walk.coordinates, "walk-casing");
     this.#line = this.#add(walk.coordinates, "walk-line").getLatLngs();
-    // Where a stretch is both, the water shows.
-    for (const mood of ["parks", "riverside"]) {
-      const stretches = walk.stretches.filter((stretch) => stretch.mood === mood);
-      for (const stretch of stretches) this.#add(stretch.coordinates, `walk-stretch mood-${mood}`);
-    }
+    const stretches = (mood) => walk.stretches.filter((stretch) => stretch.mood === mood).map((stretch) => stretch.coordinates);
+    for (const line of stretches("parks")) this.#add(line, "walk-stretch mood-parks");
+    for (const line of stretches("riverside")) this.#add(line, "walk-stretch mood-riverside");
+    // Green dashes on top show only where a stretch is both.
+    for (const line of stretches("parks")) this.#add(line, "walk-both", { lineCap: "butt" });
     this.bounds = L.featureGroup(this.layers.getLayers()).getBounds();
     this.#drawArrows();
     this.basemap?.keepClearOf([this.#line], walk.stops.map(({ lat, lon }) => this.place([lat, lon])));
@@ -62,10 +63,13 @@ export class Overlay {
 
   showReach(reach) {
     this.clear();
-    const options = { renderer: this.renderer, interactive: false, coordsToLatLng: ([lon, lat]) => this.place([lat, lon]) };
-    for (const [band, feature] of [...reach.features.entries()].reverse()) {
-      const style = { className: "reach-band", fillOpacity: bandOpacity(band, reach.features.length) };
-      this.layers.addLayer(L.geoJSON(feature, { ...options, style }));
+    const outlines = reach.features.map(({ geometry: { type, coordinates } }) =>
+      (type === "Polygon" ? coordinates : coordinates.flat()).map((ring) => ring.map(([lon, lat]) => this.place([lat, lon]))));
+    for (const [band, rings] of [...outlines.entries()].reverse()) {
+      const style = { renderer: this.renderer, interactive: false, color: bandColour(band, outlines.length) };
+      // The band inside is a hole in this one, so that their colours don't mix.
+      this.layers.addLayer(L.polygon([...rings, ...(outlines[band - 1] ?? [])], { ...style, className: "reach-band", stroke: false }));
+      this.layers.addLayer(L.polygon(rings, { ...style, className: "reach-edge", fill: false }));
     }
     const start = this.place([reach.start.lat, reach.start.lon]);
     this.bounds = L.featureGroup(this.layers.getLayers()).getBounds().extend(start);
@@ -76,7 +80,7 @@ export class Overlay {
   showPart(coordinates) {
     this.marks.clearLayers();
     const line = coordinates.map(this.place);
-    this.marks.addLayer(L.polyline(line, { renderer: this.renderer, className: "walk-part", interactive: false }));
+    L.polyline(line, { renderer: this.renderer, className: "walk-part", interactive: false }).addTo(this.marks).bringToBack();
     this.#dot(line[0]);
     this.fit(L.latLngBounds(line), { maxZoom: CLOSEST_FIT + 1 });
   }
@@ -94,12 +98,12 @@ export class Overlay {
 
   fit(bounds = this.bounds, options = {}) {
     if (!bounds) return;
-    this.map.fitBounds(bounds, { padding: [PADDING_PX, PADDING_PX], maxZoom: CLOSEST_FIT, animate: stillness.matches ? false : undefined, ...options });
+    this.map.fitBounds(bounds, { ...PADDING, maxZoom: CLOSEST_FIT, animate: stillness.matches ? false : undefined, ...options });
   }
 
   /** The zoom at which `fit` would show everything on a map of this size. */
   zoomToFit(size) {
-    const padding = this.map.getSize().subtract(size).add([2 * PADDING_PX, 2 * PADDING_PX]);
+    const padding = this.map.getSize().subtract(size).add(PADDING.paddingTopLeft).add(PADDING.paddingBottomRight);
     return Math.min(CLOSEST_FIT, this.map.getBoundsZoom(this.bounds, false, padding));
   }
 
@@ -119,9 +123,10 @@ export class Overlay {
     for (let next = 1; next < points.length; next++) {
       const length = points[next].distanceTo(points[next - 1]);
       const ahead = points[next].subtract(points[next - 1]).divideBy(length || 1);
-      for (; due < length; due += ARROW_EVERY_PX) {
+      // A chevron on a corner would look like a break in the line.
+      for (due = Math.max(due, STRAIGHT_PX); due < length - STRAIGHT_PX; due += ARROW_EVERY_PX) {
         const at = (forward, aside) => points[next - 1].add(ahead.multiplyBy(due + forward)).add([-ahead.y * aside, ahead.x * aside]);
-        if (view.contains(at(0, 0))) chevrons.push([at(-1.5, 2), at(1.5, 0), at(-1.5, -2)].map((point) => map.unproject(point)));
+        if (view.contains(at(0, 0))) chevrons.push([at(-1.2, 1.7), at(1.2, 0), at(-1.2, -1.7)].map((point) => map.unproject(point)));
       }
       due -= length;
     }
@@ -130,5 +135,8 @@ export class Overlay {
   }
 }
 
-/** Bands lie on top of each other, so the nearest ends up darkest. */
-export const bandOpacity = (band, count) => (band === count - 1 ? 0.14 : 0.42 / count);
+/** From violet, the nearest, to amber. */
+export function bandColour(band, count) {
+  const far = count > 1 ? band / (count - 1) : 0;
+  return `hsl(${262 + 132 * far} ${62 + 26 * far}% ${56 - 6 * far}%)`;
+}

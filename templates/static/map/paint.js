@@ -2,18 +2,18 @@
 
 import { DEEPEST_ZOOM, tileSide } from "./tiles.js";
 
-const LAND = ["#f3f1ea", "#1b2227"];
-const WATER = ["#b4d7ea", "#173950"];
-const KERB = ["#dcd7cb", "#161c20"];
+const LAND = ["#efece4", "#1b2227"];
+const WATER = ["#aed5ea", "#173950"];
+const KERB = ["#d5cfc1", "#161c20"];
 const STREET = ["#ffffff", "#37424a"];
 const PATH = ["#b9ae99", "#59645f"];
 
 // In the order of painting. `width` is in pixels at zoom 16; `from` is the first zoom.
 const AREAS = [
-  { kind: "built", fill: ["#eeebe3", "#1e252b"] },
-  { kind: "park", fill: ["#d5e7c6", "#1d3229"] },
-  { kind: "grass", fill: ["#deebd0", "#1f3028"] },
-  { kind: "wood", fill: ["#c8dfbb", "#1b3528"] },
+  { kind: "built", fill: ["#eae7df", "#1e252b"] },
+  { kind: "park", fill: ["#cfe4be", "#1d3229"] },
+  { kind: "grass", fill: ["#d9e8c9", "#1f3028"] },
+  { kind: "wood", fill: ["#c3dcb4", "#1b3528"] },
   { kind: "sand", fill: ["#f3ead0", "#302f27"] },
   { kind: "sea", fill: WATER },
   { kind: "water", fill: WATER },
@@ -27,22 +27,22 @@ const WATERWAYS = [
 const STRUCTURES = [
   { kind: "deck", fill: LAND },
   { kind: "square", fill: ["#faf9f5", "#262f35"] },
-  { kind: "building", fill: ["#e4dfd4", "#262e35"], from: 15 },
-  { kind: "building", stroke: ["#d8d2c4", "#303a42"], width: 0.7, growth: 0, from: 17 },
+  { kind: "building", fill: ["#dfd9cd", "#262e35"], from: 15 },
+  { kind: "building", stroke: ["#d1cabb", "#303a42"], width: 0.7, growth: 0, from: 17 },
   { kind: "tunnel", stroke: ["#d6d1c5", "#333d44"], width: 1.5, dash: [3, 3], from: 16 },
 ];
 const STREETS = [
   { kind: "lane", stroke: ["#ffffff", "#303a41"], width: 2.8 },
-  { kind: "street", stroke: STREET, width: 5 },
+  { kind: "street", stroke: STREET, width: 5.5 },
   { kind: "secondary", stroke: ["#ffffff", "#414d56"], width: 7 },
-  { kind: "primary", stroke: ["#fff8e3", "#4b5359"], kerb: ["#e2d7b8", KERB[1]], width: 8.5, least: 1.2 },
+  { kind: "primary", stroke: ["#fffaea", "#4b5359"], kerb: ["#d9cba4", KERB[1]], width: 8.5, least: 1.2 },
   { kind: "motorway", stroke: ["#fbebc5", "#585851"], kerb: ["#e0cc9c", KERB[1]], width: 9, least: 1.5 },
 ];
 const LAYERS = [
   ...AREAS,
   ...WATERWAYS,
   ...STRUCTURES,
-  { kind: "pavement", stroke: ["#d9d3c5", "#39434a"], width: 0.8, growth: 0.35, from: 17 },
+  { kind: "pavement", stroke: ["#d3ccbc", "#39434a"], width: 0.8, growth: 0.35, from: 17 },
   ...STREETS.map((street) => ({ ...street, stroke: street.kerb ?? KERB, extra: 1.4 })),
   { kind: "path", stroke: PATH, width: 0.9, growth: 0.35, dash: [3, 2] },
   { kind: "steps", stroke: PATH, width: 3, growth: 0.45, dash: [1, 1.5] },

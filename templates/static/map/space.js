@@ -4,6 +4,7 @@ const CELL_PX = 4;
 
 /** A box is [left, top, right, bottom]. */
 export const boxAround = ({ x, y }, halfWidth, halfHeight = halfWidth) => [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
+export const widened = (box, margin) => box.map((edge, side) => edge + (side < 2 ? -margin : margin));
 
 export class Space {
   constructor(bounds) {

@@ -24,8 +24,13 @@ function wireSearch(overlay, store) {
   let [search, isOwed] = [null, new URLSearchParams(location.search).has("search")];
   function play(isOn) {
     const address = isOn && searchAddress(store, overlay);
-    search?.then((playing) => playing.stop());
+    search?.then((playing) => playing.stop(), () => {}); // one that never loaded has been reported
     search = isOn ? import("../wavefront.js").then(({ playSearch }) => playSearch(overlay.map, address)) : null;
+    byId("error-search").textContent = "";
+    search?.then((playing) => playing.finished).catch(({ message }) => {
+      play(false);
+      byId("error-search").textContent = message;
+    });
     button.setAttribute("aria-pressed", isOn);
     if (isOn) button.dispatchEvent(new Event("riverwalk:map", { bubbles: true }));
   }

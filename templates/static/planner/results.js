@@ -1,6 +1,6 @@
 // The panel's lower half: the summary, the alternatives and the directions.
 
-import { byId, html } from "../dom.js";
+import { byId, html, icon } from "../dom.js";
 import { directionsOf } from "../report/directions.js";
 import { headlineOf, reachHeadline, reachSummary, shareWords, walkSummary } from "../report/summary.js";
 import { lengthText, timeText } from "../report/units.js";
@@ -16,7 +16,7 @@ function titleOf({ mode, stops }) {
 }
 
 function hintOf({ plan: { mode, stops }, isExample }) {
-  if (isExample) return `This is an example. ${press} the map, or search above, to plan your own.`;
+  if (isExample) return `An example. ${press} the map or search to plan your own.`;
   if (!stops[0].place) return `${press} the map, or search above, to choose where to start.`;
   return mode === "walk" && !stops.at(-1).place ? `Now ${press.toLowerCase()} the map, or search above, to choose where to end.` : "";
 }
@@ -27,7 +27,7 @@ function choicesOf(store) {
   const choice = (walk, alt) => html("label", {},
     html("input", { type: "radio", name: "alt", value: alt, checked: walk === store.walk, onchange: () => store.change({ alt: String(alt) }, { view: "stay" }) }),
     html("b", {}, timeText(walk.duration_s)), " ",
-    html("span", {}, lengthText(walk.length_m)), " ",
+    html("small", {}, lengthText(walk.length_m)), " ",
     Object.hasOwn(walk.scenery, mood) && html("small", {}, shareWords(walk, mood, moodLabels)));
   return walks.length > 1 && html("fieldset", { class: "choices" }, html("legend", { class: "visually-hidden" }, "Alternatives"), walks.map(choice));
 }
@@ -55,6 +55,9 @@ export function wireResults(overlay, store) {
     byId("directions").replaceChildren(...(walk ? directionsOf(walk, overlay, showMap) : []));
     byId("grip-headline").replaceChildren(...headline);
     byId("status").textContent = error ? "" : byId("grip-headline").textContent;
+    // On a phone, these two are otherwise out of sight.
+    if ((walk ?? reach)?.warnings.length) byId("grip-headline").append(icon("warning"));
+    if (store.isExample && !error) byId("grip-headline").append(html("small", {}, "example"));
     byId("summary").setAttribute("aria-busy", false);
     byId("workspace").classList.remove("busy");
     if (wasChoosing) document.querySelector(".choices :checked")?.focus();

@@ -24,7 +24,7 @@ export function wireStops(store) {
     const error = html("p", { id: `error-stop-${index}`, class: "error", role: "alert" });
     const input = html("input", {
       id: { start: "from", end: "to" }[pin.role] ?? `via-${index}`, type: "text", maxlength: 200, spellcheck: "false", enterkeyhint: "search",
-      "aria-label": label, "aria-describedby": error.id, placeholder: `${label}: search, or choose on the map`,
+      "aria-label": label, "aria-describedby": error.id, placeholder: `${label}: search for a place`,
     });
     const row = { input, caption: html("span", { class: "caption" }), isEdited: false };
 
@@ -96,8 +96,9 @@ export function wireStops(store) {
     const found = store.walk?.stops ?? [store.answer.reach?.start];
     for (const row of rows) row.caption.textContent = "";
     for (const [sent, index] of sentStops(store.plan).entries()) {
-      const words = found[sent]?.name;
-      if (!rows[index].isEdited && words !== textOf(store.plan.stops[index])) rows[index].caption.textContent = words ?? "";
+      const words = found[sent]?.name ?? "";
+      const isNews = words.toLowerCase() !== textOf(store.plan.stops[index]).toLowerCase();
+      if (isNews && !rows[index].isEdited) rows[index].caption.textContent = words;
     }
   });
 

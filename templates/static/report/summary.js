@@ -1,7 +1,7 @@
 // What a walk or a reach comes to, as nodes.
 
 import { html, icon, moodIcon } from "../dom.js";
-import { bandOpacity } from "../map/overlay.js";
+import { bandColour } from "../map/overlay.js";
 import { profileOf } from "./profile.js";
 import { inUnits, lengthText, shareText, timeText } from "./units.js";
 
@@ -64,15 +64,13 @@ export function walkSummary(walk, { shortest, mood, moods, overlay, choices }) {
 export const reachHeadline = ({ features }) => [html("strong", {}, timeText(features.at(-1).properties.minutes * 60)), " ", html("span", {}, "on foot")];
 
 export function reachSummary(reach) {
-  let clear = 1;
-  const rows = [...reach.features.entries()].reverse().map(([band, { properties }]) => {
-    clear *= 1 - bandOpacity(band, reach.features.length);
+  const rows = reach.features.map(({ properties }, band) => {
     const swatch = html("span", { class: "swatch swatch-band" });
-    swatch.style.setProperty("--cover", shareText(1 - clear));
+    swatch.style.color = bandColour(band, reach.features.length);
     return html("li", {}, swatch, `Within ${timeText(properties.minutes * 60)}`);
   });
   return [
-    html("div", { class: "gist" }, html("h2", { class: "headline" }, reachHeadline(reach)), html("ul", { class: "legend bands" }, rows.reverse())),
+    html("div", { class: "gist" }, html("h2", { class: "headline" }, reachHeadline(reach)), html("ul", { class: "legend bands" }, rows)),
     ...warningsOf(reach),
   ];
 }

@@ -1,0 +1,118 @@
+"""Load on `riverwalk serve`, from wrk on loopback. Needs Linux.
+
+python -m benchmarks.load                      # shortest walks a second, beside osrm-routed
+python -m benchmarks.load --mixed --minutes 5  # every kind of request at once: errors, memory, starvation
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from urllib.request import ProxyHandler, build_opener
+
+from benchmarks.cities import city_of
+from benchmarks.extracts import CITIES, ROOT
+from benchmarks.peers import OSRM_PROGRAMS, Osrm, Point
+from benchmarks.serving import Result, Server, Wrk, osrm_path, pss_mb, riverwalk_server, serving
+from benchmarks.trips import points_of, trips_of
+
+CORES = len(os.sched_getaffinity(0))
+CONNECTIONS = 32
+ROUNDS = 5
+MATRIX_SIDE = 700
+QUERIES = {"defaults": "", "full geometry": "?overview=full", "steps": "?steps=true"}
+
+
+def compare(cities: Sequence[str], seconds: float) -> None:
+    """Both servers log each request, to the null device, and share the cores with wrk."""
+    print(f"Shortest walks a second: medians of {ROUNDS} interleaved runs, {CONNECTIONS} connections, {CORES} cores\n")
+    print("| City | Options | osrm-routed | Riverwalk | Ratio | Not 200 (OSRM, Riverwalk) |\n|---|---|--:|--:|--:|--:|")
+    for city in cities:
+        paths = [osrm_path("route", "foot", trip) for trip in trips_of(city, 1000)]
+        with _osrm(city) as theirs, riverwalk_server(city_of(city).path) as ours:
+            for label, query in QUERIES.items():
+                runs: dict[Server, list[Result]] = {theirs: [], ours: []}
+                for server in [theirs, ours] * ROUNDS:
+                    runs[server].append(Wrk(server, [p + query for p in paths], CONNECTIONS, seconds / ROUNDS).result())
+                their_rate, our_rate = (statistics.median(run.rate for run in each) for each in runs.values())
+                failed = ", ".join(f"{sum(r.count('') - r.count('200') for r in each):,}" for each in runs.values())
+                rates = f"{their_rate:,.0f} | {our_rate:,.0f} | {our_rate / their_rate:.2f}×"
+                print(f"| {city} | {label} | {rates} | {failed} |", flush=True)
+
+
+def mixed(city: str, seconds: float) -> None:
+    trips, points = trips_of(city, 1000), points_of(city, 2 * MATRIX_SIDE)
+    walks = [osrm_path("route", "foot", trip) for trip in trips]
+    matrix = {"origins": points[:MATRIX_SIDE], "destinations": points[MATRIX_SIDE:]}
+    loads = {
+        "Single walks": (walks, 4),
+        "Everything else": (_varied(trips, points), 4),
+        f"{MATRIX_SIDE}×{MATRIX_SIDE} matrices": ([f"/api/v1/matrix\t{json.dumps(matrix)}"], 4),
+    }
+    with riverwalk_server(city_of(city).path) as server:
+        results = {"Single walks, with no other load": Wrk(server, walks, 4, min(seconds / 4, 10)).result()}
+        running = {label: Wrk(server, *load, seconds) for label, load in loads.items()}
+        memory_mb = []
+        for _ in range(5):
+            time.sleep(seconds / 5)
+            memory_mb.append(sum(map(pss_mb, server.processes())))
+        results |= {label: wrk.result() for label, wrk in running.items()}
+    print(f"{city}: {seconds:g} s of mixed requests on {CORES} cores\n")
+    print("| Requests | Answered a second | Median ms | 99th percentile ms | 429 | Other 4xx | 5xx | Broken |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    for label, run in results.items():
+        refused = f"{run.count('429')} | {run.count('4') - run.count('429')} | {run.count('5')} | {run.broken}"
+        print(f"| {label} | {run.rate:,.1f} | {run.median_ms:,.1f} | {run.p99_ms:,.1f} | {refused} |")
+    print(f"\nMB in all processes (PSS) after each fifth of the run: {', '.join(f'{mb:.0f}' for mb in memory_mb)}")
+    if any(run.count("5") or run.broken for run in results.values()):
+        sys.exit("Some requests failed.")
+
+
+def _varied(trips: Sequence[tuple[Point, Point]], points: Sequence[Point]) -> list[str]:
+    chance, requests = random.Random(0), []
+    for seed, trip in enumerate(trips):
+        start, end = (f"{lat},{lon}" for lat, lon in trip)
+        mood = chance.choice(["riverside", "parks", "quiet", "scenic"])
+        requests += [
+            f"/api/v1/route?from={start}&to={end}&mood={mood}&detour={chance.random():.2f}",
+            f"/api/v1/route?from={start}&to={end}&step_free=true&at=2026-06-10T{seed % 24:02}:00",
+            f"/api/v1/route?from={start}&to=nan,inf",
+            f"/api/v1/loop?from={start}&length_m={chance.randrange(1000, 6000)}&seed={seed}",
+            f"/api/v1/reach?from={start}",
+            f"/api/v1/search?q={''.join(chance.choices('aeioulmnrst', k=5))}",
+            osrm_path("route", mood, trip) + "?alternatives=true&steps=true&hints=;",
+            osrm_path("table", "foot", chance.sample(points, 10)),
+            osrm_path("nearest", "foot", trip[:1]) + "?number=3",
+        ]
+    return requests
+
+
+@contextmanager
+def _osrm(city: str) -> Iterator[Server]:
+    command = [OSRM_PROGRAMS / "osrm-routed", "--ip", "127.0.0.1", "--threads", CORES, Osrm(city).path]
+    with serving(command, "/nearest/v1/foot/0,0") as server:
+        yield server
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cities", nargs="*", help="by default, all four; with --mixed, milan")
+    parser.add_argument("--mixed", action="store_true")
+    parser.add_argument("--minutes", type=float, help="for each server and row (0.25), or for the mixed run (5)")
+    arguments = parser.parse_args()
+    if arguments.mixed:
+        for name in arguments.cities or ["milan"]:
+            mixed(name, 60 * (arguments.minutes or 5))
+    else:
+        compare(arguments.cities or CITIES, 60 * (arguments.minutes or 0.25))

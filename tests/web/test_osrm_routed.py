@@ -1,0 +1,88 @@
+"""The same requests, to us and to OSRM's own server. It comes with the package osrm-bindings (Python 3.12 or later)."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.real_data import ROOT
+from tests.web.running import ENDS, running
+
+osrm = pytest.importorskip("osrm")
+
+AT = "7.4197,43.7311"
+THREE = f"{ENDS};7.421,43.735"
+OPTIONAL = {"ref", "exit", "exits", "destinations", "pronunciation", "rotary_name", "lanes", "classes"}
+
+
+@pytest.fixture(scope="module")
+def routed(tmp_path_factory):
+    folder, package = tmp_path_factory.mktemp("osrm"), Path(osrm.__file__).parent
+    extract, data = shutil.copy(ROOT / "data" / "monaco.osm.pbf", folder), folder / "monaco.osrm"
+    foot = package / "share" / "profiles" / "foot.lua"
+    subprocess.run([package / "bin" / "osrm-extract", "--profile", foot, extract], check=True, capture_output=True)
+    subprocess.run([package / "bin" / "osrm-contract", data], check=True, capture_output=True)
+    command = [package / "bin" / "osrm-routed", "--ip", "127.0.0.1", "--port", "{port}", data]
+    with running(command, folder, ready=f"/nearest/v1/foot/{AT}") as started:
+        yield started
+
+
+def shape(value, path=""):
+    """Every path into a JSON value, with the type at its end."""
+    if isinstance(value, dict):
+        return {each for key, part in value.items() if key not in OPTIONAL for each in shape(part, f"{path}.{key}")}
+    if isinstance(value, list):
+        return {f"{path}[]"}.union(*(shape(part, f"{path}[]") for part in value))
+    return {f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}"}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        f"/route/v1/foot/{ENDS}",
+        f"/route/v1/foot/{THREE}?steps=true&annotations=true&overview=full&geometries=geojson",
+        f"/route/v1/driving/{ENDS}?overview=false&alternatives=true&steps=true&hints=;",
+        f"/route/v1/foot/{THREE}?overview=by_legs&waypoints=0;2&annotations=speed,nodes&geometries=polyline6",
+        f"/route/v1/foot/{ENDS}.json?skip_waypoints=true&snapping=any&continue_straight=false",
+        f"/route/v1/foot/{ENDS}?generate_hints=false&radiuses=unlimited;&approaches=unrestricted;&bearings=;0,180",
+        f"/route/v1/foot/{AT};{AT}?steps=true&annotations=true",
+        f"/table/v1/foot/{THREE}",
+        f"/table/v1/foot/{THREE}?sources=1&destinations=all&annotations=distance&fallback_speed=1.5",
+        f"/nearest/v1/foot/{AT}?number=3",
+        f"/nearest/v1/foot/{AT};0,0?radiuses=100;100",
+        f"/nearest/v1/foot/{AT}?skip_waypoints=true",
+        f"/nothing/v1/foot/{ENDS}",
+        f"/route/v2/foot/{ENDS}",
+        "/route/v1/foot",
+        "/route/v1/foot/here",
+        f"/route/v1/foot/{AT}",
+        f"/route/v1/foot/{AT};200,43",
+        f"/route/v1/foot/{AT};nan,43",
+        *(
+            f"/route/v1/foot/{ENDS}?{bad}"
+            for bad in ("x=1", "steps=1", "overview=some", "geometries=wkt", "exclude=toll")
+        ),
+        *(f"/route/v1/foot/{ENDS}?{bad}" for bad in ("radiuses=1", "radiuses=0;0", "alternatives=9", "waypoints=1")),
+        *(f"/table/v1/foot/{ENDS}?{bad}" for bad in ("sources=5", "scale_factor=0", "annotations=speed")),
+        *(f"/nearest/v1/foot/{AT}?{bad}" for bad in ("number=0", "number=1000", "radiuses=0")),
+    ],
+)
+def test_replies_have_the_same_status_code_and_shape(client, routed, path):
+    ours, theirs = client.get(path), routed.get(path)
+    assert (ours.status_code, ours.json["code"]) == (theirs.status, theirs.json["code"])
+    assert shape(ours.json) == shape(theirs.json)
+
+
+def test_a_table_by_post(client, routed):
+    body = {"coordinates": [[7.4197, 43.7311], [7.4281, 43.7394]], "sources": [0], "annotations": ["distance"]}
+    assert shape(client.post("/table/v1/foot", json=body).json) == shape(routed.get("/table/v1/foot", body).json)
+
+
+def test_both_find_the_same_nodes_and_bearings_along_a_street(client, routed):
+    path = "/route/v1/foot/7.424613,43.731108;7.422707,43.730957?annotations=nodes&steps=true"
+    ours, theirs = (reply.json["routes"][0]["legs"][0] for reply in (client.get(path), routed.get(path)))
+    assert ours["annotation"] == theirs["annotation"]
+    assert ours["distance"] == pytest.approx(theirs["distance"], rel=0.01)
+    first, other = (leg["steps"][0]["maneuver"]["bearing_after"] for leg in (ours, theirs))
+    assert first == pytest.approx(other, abs=10)
