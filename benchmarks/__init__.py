@@ -1,1 +1,1 @@
-"""Riverwalk beside its peers. Start with `benchmarks/run --help`."""
+"""Riverwalk beside its peers. docs/performance.md gives the commands."""

@@ -8,22 +8,15 @@ import argparse
 import json
 import os
 import random
-import shutil
-import socket
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import NamedTuple
-from urllib.request import ProxyHandler, build_opener
 
-from benchmarks.cities import city_of
-from benchmarks.extracts import CITIES, ROOT
+from benchmarks.extracts import CITIES
 from benchmarks.peers import OSRM_PROGRAMS, Osrm, Point
+from benchmarks.processes import city_file
 from benchmarks.serving import Result, Server, Wrk, osrm_path, pss_mb, riverwalk_server, serving
 from benchmarks.trips import points_of, trips_of
 
@@ -40,7 +33,7 @@ def compare(cities: Sequence[str], seconds: float) -> None:
     print("| City | Options | osrm-routed | Riverwalk | Ratio | Not 200 (OSRM, Riverwalk) |\n|---|---|--:|--:|--:|--:|")
     for city in cities:
         paths = [osrm_path("route", "foot", trip) for trip in trips_of(city, 1000)]
-        with _osrm(city) as theirs, riverwalk_server(city_of(city).path) as ours:
+        with _osrm(city) as theirs, riverwalk_server(city_file(city)) as ours:
             for label, query in QUERIES.items():
                 runs: dict[Server, list[Result]] = {theirs: [], ours: []}
                 for server in [theirs, ours] * ROUNDS:
@@ -60,7 +53,7 @@ def mixed(city: str, seconds: float) -> None:
         "Everything else": (_varied(trips, points), 4),
         f"{MATRIX_SIDE}×{MATRIX_SIDE} matrices": ([f"/api/v1/matrix\t{json.dumps(matrix)}"], 4),
     }
-    with riverwalk_server(city_of(city).path) as server:
+    with riverwalk_server(city_file(city)) as server:
         results = {"Single walks, with no other load": Wrk(server, walks, 4, min(seconds / 4, 10)).result()}
         running = {label: Wrk(server, *load, seconds) for label, load in loads.items()}
         memory_mb = []

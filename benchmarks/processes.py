@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.extracts import ROOT, WORK
+from benchmarks.extracts import ROOT, WORK, extract_of
 
 HOME = WORK / "ingested"
 _MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
@@ -37,3 +37,9 @@ def run_python(*arguments: object, home: Path = HOME, **variables: str) -> Usage
 
 def run_ingest(extract: Path, name: str) -> Usage:
     return run_python("-m", "riverwalk", "ingest", extract, "--name", name)
+
+
+def city_file(name: str) -> Path:
+    """A benchmark city, ingested afresh."""
+    run_ingest(extract_of(name), name)
+    return HOME / f"{name}.riverwalk"

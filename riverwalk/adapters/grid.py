@@ -48,7 +48,8 @@ class Cells(Numbering):
 
 def grid_csr(terrain: Terrain, neighbours: int, backwards: bool = False) -> Csr:
     """The steps between cells. `backwards` turns each arc round, to search from where the walks end."""
-    return Csr(*map(read_only, _arcs(terrain, neighbours, backwards)))
+    first, head, weight = _arcs(terrain, neighbours, backwards)
+    return Csr(read_only(first), read_only(head), read_only(weight))
 
 
 def least_remaining(terrain: Terrain, neighbours: int, goals: list[Cell]) -> Floats:

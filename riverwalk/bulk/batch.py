@@ -17,7 +17,7 @@ from riverwalk.city.map import CityMap
 from riverwalk.city.streets import Roads, Streets
 from riverwalk.errors import RiverwalkError
 from riverwalk.parallel import core_count, in_order, threads
-from riverwalk.search.compiler import compiled
+from riverwalk.search.compiler import compiled, wide
 from riverwalk.search.dijkstra import Tolls
 from riverwalk.search.tallies import Terminals, ends_of, plus, put, tally_at
 from riverwalk.search.workspace import NONE, Workspace
@@ -114,7 +114,7 @@ def _search_each(
                 tally = tally_at(sources.tallies, sources.first[trip] + source)
                 for dart in darts:
                     whole_m = np.float64(streets.length_m[dart >> 1])
-                    tally = plus(tally, dart_tally(streets, tolls.factor, np.int64(dart), whole_m, 1.0))
+                    tally = plus(tally, dart_tally(streets, tolls.factor, wide(dart), whole_m, 1.0))
                 put(tallies, trip, plus(tally, tally_at(targets.tallies, targets.first[trip] + target)))
     return tallies
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riverwalk.arrays import Floats
-from riverwalk.bulk.matrix import BLOCK_CELLS, Pairing, Walks
+from riverwalk.bulk.matrix import BLOCK_CELLS, Pairing, Walks, together
 from riverwalk.bulk.nearest import ranking
 from riverwalk.bulk.results import NO_WALK, Batch
 from riverwalk.bulk.stands import JOINED, NEAREST, Stands
@@ -82,14 +82,15 @@ def matrix_lines(pairing: Pairing) -> Iterator[Lines]:
     if pairing.options.max_minutes is not None:
         for rows, walks in pairing.blocks():
             lost = [row for row in rows if row in pairs.origins.errors]
-            walks = Walks(*map(np.concatenate, zip(walks, _no_walks(lost, [-1] * len(lost)), strict=True)))
+            walks = together([walks, _no_walks(lost, [-1] * len(lost))])
             yield from pairs.lines(walks.take(np.argsort(walks.origin, kind="stable")), NO_WALK)
             yield Lines("", len(rows), 0)
         yield from pairs.lost_destinations(ranked=False)
         return
     for block in _blocks(pairing.origins.size, BLOCK_CELLS // 2 // max(count, 1)):
         cells = pairing.cells(block, np.inf)
-        walks = Walks(np.repeat(block, count), np.tile(np.arange(count), len(block)), *(part.ravel() for part in cells))
+        ends = np.repeat(block, count), np.tile(np.arange(count), len(block))
+        walks = Walks._make([*ends, *(part.ravel() for part in cells)])
         yield from pairs.lines(walks, NO_WALK)
         yield Lines("", len(block), 0)
 
@@ -101,7 +102,7 @@ def nearest_lines(pairing: Pairing, k: int) -> Iterator[Lines]:
     for block in _blocks(pairing.origins.size, BLOCK_CELLS // k):
         found = ranking(pairing, block, k)
         row, rank = np.nonzero((found.destination >= 0) | (np.arange(k) == 0))
-        walks = Walks(block[row], *(part[row, rank] for part in found))
+        walks = Walks._make([block[row], *(part[row, rank] for part in found)])
         yield from pairs.lines(walks, reason, np.where(walks.destination < 0, "", (rank + 1).astype(str)).tolist())
         yield Lines("", len(block), 0)
     yield from pairs.lost_destinations(ranked=True)

@@ -30,7 +30,7 @@ class Walks(NamedTuple):
     by_scrap: Bools  # between the places' NEAREST spots, where one of them also has a JOINED one
 
     def take(self, which: Ints | Bools) -> "Walks":
-        return Walks(*(column[which] for column in self))
+        return Walks._make(column[which] for column in self)
 
 
 class Cells(NamedTuple):

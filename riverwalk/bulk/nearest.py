@@ -72,7 +72,7 @@ def ranking(pairing: Pairing, rows: Ints, k: int) -> Ranking:
     none = ~(found.duration_s <= pairing.limit_s)
     found.destination[none], found.length_m[none], found.duration_s[none] = -1, np.nan, np.nan
     if pairing.limit_s < np.inf:
-        return Ranking(*(np.take_along_axis(part, np.argsort(none, axis=1, kind="stable"), axis=1) for part in found))
+        return Ranking._make(np.take_along_axis(part, np.argsort(none, axis=1, kind="stable"), 1) for part in found)
     return found
 
 

@@ -60,7 +60,7 @@ def places_from(given: Any, what: str) -> Places:
         return from_items([tuple(items)])
     if isinstance(items, np.ndarray) and len(items) and items.dtype.kind in "fiu" and items.shape[1:] != (2,):
         raise InputError(f"{what} must have a row of (lat, lon) for each place, and its shape is {items.shape}.")
-    return from_items(items, given.index.tolist() if hasattr(given, "iloc") else None)
+    return from_items(items, given.index.tolist() if hasattr(given, "iloc") and hasattr(given, "index") else None)
 
 
 def from_items(items: Any, ids: Sequence[Any] | None = None) -> Places:

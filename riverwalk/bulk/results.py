@@ -152,7 +152,9 @@ def _frame(result: Matrix | Nearest, rows: Ints, columns: Ints) -> "pandas.DataF
         for end, places, positions in both:
             values = getattr(places, attribute)
             whole = pandas.Series(values, dtype=object if isinstance(values, list) else float)
-            series[f"{end}_{attribute}"] = whole.reindex(positions).reset_index(drop=True).infer_objects()
+            column = whole.reindex(positions).reset_index(drop=True)
+            has_gaps = attribute == "id" and (positions < 0).any()  # beside a NaN, whole numbers would become floats
+            series[f"{end}_{attribute}"] = column if has_gaps else column.infer_objects()
         return series
 
     measures = {"length_m": result.length_m.ravel(), "duration_s": result.duration_s.ravel()}

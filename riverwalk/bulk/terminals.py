@@ -10,7 +10,7 @@ from riverwalk.city.flags import PRIVATE
 from riverwalk.city.map import CityMap
 from riverwalk.city.streets import Roads, Streets, cost_of, head_of, tail_of, turned_m
 from riverwalk.parallel import in_threads, slices
-from riverwalk.search.compiler import compiled, compiled_inline
+from riverwalk.search.compiler import compiled, compiled_inline, wide
 from riverwalk.search.dijkstra import Ends, Tolls, dijkstra
 from riverwalk.search.tallies import COST, Links, Tally, Terminals, end_to_end, plus, put, tally_at
 from riverwalk.search.workspace import NONE, Workspace
@@ -135,16 +135,16 @@ def _terminals(
     first, by_node = np.zeros(len(spots.edge) + 1, np.int32), np.empty((len(work.order), 4))
     joins = [(0, (0.0, 0.0, 0.0, 0.0))][:0]
     for spot in range(len(spots.edge)):
-        edge, along_m = np.int64(spots.edge[spot]), spots.along_m[spot]
+        edge, along_m = wide(spots.edge[spot]), spots.along_m[spot]
         if streets.zone[edge]:
-            for node in _search_zone(streets, roads, gates, work, edge, along_m, arriving, np.int64(0), by_node):
+            for node in _search_zone(streets, roads, gates, work, edge, along_m, arriving, wide(0), by_node):
                 if _is_on_public(streets, roads, node):
-                    joins.append((np.int64(node), tally_at(by_node, node)))
+                    joins.append((wide(node), tally_at(by_node, node)))
         else:
             for dart in range(2 * edge, 2 * edge + 2):
                 node, tally = _own_end(streets, gates.factor, dart, along_m, arriving)
                 if tally[COST] < np.inf:
-                    joins.append((np.int64(node), tally))
+                    joins.append((wide(node), tally))
         first[spot + 1] = len(joins)
     found = Terminals(first, np.empty(len(joins), np.int32), np.empty((len(joins), 4)))
     for join, (node, tally) in enumerate(joins):
@@ -177,16 +177,16 @@ def _links(
     links = Links(np.empty(room, np.int32), np.empty(room, np.int32), np.empty((room, 4)))
     by_node, linked_to = np.empty((len(work.order), 4)), np.full(len(order), NONE)
     for origin in range(len(starts)):
-        edge, along_m = np.int64(origins.edge[origin]), origins.along_m[origin]
+        edge, along_m = wide(origins.edge[origin]), origins.along_m[origin]
         in_zone = streets.zone[edge] != 0
         # Between two open paths behind a gate, private ones are only the second try.
         for barred in (PRIVATE, 0):
             if starts[origin] == stops[origin] or (barred and (streets.flags[edge] & barred or not in_zone)):
                 continue
             if in_zone:
-                _search_zone(streets, roads, gates, work, edge, along_m, np.bool_(False), barred, by_node)
+                _search_zone(streets, roads, gates, work, edge, along_m, not in_zone, barred, by_node)
             for end in order[starts[origin] : stops[origin]]:
-                end_edge, end_m = np.int64(destinations.edge[end]), destinations.along_m[end]
+                end_edge, end_m = wide(destinations.edge[end]), destinations.along_m[end]
                 if linked_to[end] == origin or streets.flags[end_edge] & barred:
                     continue
                 best = (np.inf, 0.0, 0.0, 0.0)

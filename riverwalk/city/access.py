@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from riverwalk.arrays import Bools, Floats, Ints, read_only
-from riverwalk.city.flags import FERRY, NO_BACKWARD, NO_FORWARD, NOT_STEP_FREE, PRIVATE, STEEP
+from riverwalk.city.flags import FERRY, NO_BACKWARD, NO_FORWARD, NOT_STEP_FREE, PRIVATE, STEEP, STEPS
 from riverwalk.city.streets import Streets
 from riverwalk.search.dijkstra import Tolls
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from riverwalk.city.map import CityMap
 
 STEEP_FACTOR = 4.0  # a step-free walk takes a steep slope only where the way round is far longer
+STEPS_FACTOR = 1 + 2.0**-26  # steps take longer, so they lose a tie, in every kind of search alike
 SCRAP_M = 5_000.0  # a cut-off piece of the network is a scrap if it is shorter than this
 SCRAP_SHARE = 0.2  # and than this share of the largest piece
 
@@ -36,7 +37,7 @@ class Pieces(NamedTuple):
 
 def dart_kinds(flags: Ints, schedule: Ints, zone: Ints) -> tuple[Kinds, Ints]:
     """The distinct kinds among some edges' darts, and each dart's kind."""
-    shared = flags & (PRIVATE | NOT_STEP_FREE | FERRY | STEEP)
+    shared = flags & (PRIVATE | NOT_STEP_FREE | FERRY | STEEP | STEPS)
     by_dart = np.stack([shared | (flags & NO_FORWARD), shared | np.where(flags & NO_BACKWARD, NO_FORWARD, 0)], axis=1)
     columns = by_dart.ravel(), np.repeat(schedule, 2), np.repeat(zone, 2)
     keys = np.ravel_multi_index(columns, [int(column.max()) + 1 for column in columns])
@@ -47,6 +48,7 @@ def dart_kinds(flags: Ints, schedule: Ints, zone: Ints) -> tuple[Kinds, Ints]:
 def kind_factors(kinds: Kinds, step_free: bool = False, ferries: bool = False, closed: Bools | None = None) -> Floats:
     barred = NO_FORWARD | (NOT_STEP_FREE if step_free else 0) | (0 if ferries else FERRY)
     factor = np.where(kinds.flags & STEEP, STEEP_FACTOR if step_free else 1.0, 1.0)
+    factor[(kinds.flags & STEPS) != 0] *= STEPS_FACTOR
     factor[(kinds.flags & barred) != 0] = np.inf
     if closed is not None:
         factor[closed[kinds.schedule]] = np.inf

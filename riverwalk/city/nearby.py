@@ -3,7 +3,7 @@
 import numpy as np
 
 from riverwalk.arrays import Floats
-from riverwalk.city.snap import FAN_OUT, EdgeTree, _can_stand_on, _metres_per_degree, _project
+from riverwalk.city.snap import FAN_OUT, EdgeTree, can_stand_on, degree_m, project
 from riverwalk.city.streets import Streets
 from riverwalk.search.compiler import compiled, compiled_inline
 
@@ -15,7 +15,7 @@ def nearest_spots(
     streets: Streets, tree: EdgeTree, factor: Floats, lat: float, lon: float, max_m: float, most: int
 ) -> Floats:
     """Up to `most` open edges within `max_m`, the nearest first, as rows of (edge, distance along it, gap)."""
-    north_m, east_m = _metres_per_degree(lat)
+    north_m, east_m = degree_m(lat)
     found, stack = np.empty((most + 1, 3)), np.empty((FAN_OUT * len(tree.level_first), 2), np.int64)
     radius_m = min(_FIRST_RADIUS_M, max_m)
     while True:
@@ -31,8 +31,8 @@ def nearest_spots(
             for child in range(index * FAN_OUT, min((index + 1) * FAN_OUT, below)):
                 if level:
                     stack[size, 0], stack[size, 1], size = level - 1, child, size + 1
-                elif _can_stand_on(streets, factor, child):
-                    along_m, gap_m = _project(streets, child, lat, lon, north_m, east_m)
+                elif can_stand_on(streets, factor, child):
+                    along_m, gap_m = project(streets, child, lat, lon, north_m, east_m)
                     if gap_m <= radius_m:
                         _insert(found, count, child, along_m, gap_m)
                         count = min(count + 1, most)

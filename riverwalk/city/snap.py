@@ -1,6 +1,7 @@
 """Finds the nearest point on a way, through a packed R-tree over the edges (which are stored in Hilbert order)."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -16,7 +17,7 @@ PRIVATE_HANDICAP_M = 0.25  # settles the tie where a driveway meets the street
 AT_NODE_M = 0.02  # coordinates have seven decimals: this close to a junction is the junction itself
 _FIRST_RADIUS_M = 40.0
 
-_metres_per_degree = compiled_inline(metres_per_degree)
+degree_m = cast(Callable[[float], tuple[float, float]], compiled_inline(metres_per_degree))
 
 
 class Spot(NamedTuple):
@@ -51,7 +52,7 @@ def nearest_spot(
 
     With `joined`, scraps are passed over.
     """
-    north_m, east_m = _metres_per_degree(lat)
+    north_m, east_m = degree_m(lat)
     best, best_along_m, best_gap_m, best_score = -1, 0.0, np.inf, np.inf
     stack = np.empty((FAN_OUT * len(tree.level_first), 2), np.int64)
     radius_m = _FIRST_RADIUS_M
@@ -69,8 +70,8 @@ def nearest_spot(
                 if level:
                     stack[size, 0], stack[size, 1] = level - 1, child
                     size += 1
-                elif _can_stand_on(streets, factor, child) and not (joined and _on_scrap(streets, scrap, child)):
-                    along_m, gap_m = _project(streets, child, lat, lon, north_m, east_m)
+                elif can_stand_on(streets, factor, child) and not (joined and _on_scrap(streets, scrap, child)):
+                    along_m, gap_m = project(streets, child, lat, lon, north_m, east_m)
                     score = gap_m + _handicap_m(streets, child, along_m, gap_m)
                     if score < best_score and gap_m <= max_m + AT_NODE_M:
                         best, best_along_m, best_gap_m, best_score = child, along_m, gap_m, score
@@ -80,7 +81,7 @@ def nearest_spot(
 
 
 @compiled_inline
-def _can_stand_on(streets: Streets, factor: Floats, edge: int) -> bool:
+def can_stand_on(streets: Streets, factor: Floats, edge: int) -> bool:
     if streets.flags[edge] & (FERRY | GATE):
         return False
     return bool(min(factor[streets.kind[2 * edge]], factor[streets.kind[2 * edge + 1]]) < np.inf)
@@ -102,7 +103,7 @@ def _handicap_m(streets: Streets, edge: int, along_m: float, gap_m: float) -> fl
 
 
 @compiled_inline
-def _project(streets: Streets, edge: int, lat: float, lon: float, north_m: float, east_m: float) -> tuple[float, float]:
+def project(streets: Streets, edge: int, lat: float, lon: float, north_m: float, east_m: float) -> tuple[float, float]:
     """The distance along an edge of its nearest point, and the gap to that."""
     points, along_m, least = streets.shape_latlon, 0.0, np.inf
     for point in range(streets.shape_first[edge], streets.shape_first[edge + 1] - 1):

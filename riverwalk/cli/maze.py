@@ -69,7 +69,8 @@ def command(
         if neighbours:
             raise click.UsageError("--neighbours is for a FILE: a new maze has four.")
         seed = secrets.randbelow(100_000) if seed is None else seed
-        grid = Grid.prim(*size or (), seed=seed, extra_passages=extra_passages or 0)
+        sides = dict(zip(("width", "height"), size or (), strict=False))
+        grid = Grid.prim(**sides, seed=seed, extra_passages=extra_passages or 0)
     elif (size, seed, extra_passages) != (None, None, None):
         raise click.UsageError("--size, --seed and --extra-passages make a new maze: leave out FILE, or them.")
     else:

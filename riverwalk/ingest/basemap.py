@@ -15,7 +15,8 @@ from riverwalk.geo import Plane, metres_per_degree
 from riverwalk.ingest import legend
 from riverwalk.ingest.extract import Extract, Tags
 from riverwalk.ingest.legend import Symbol
-from riverwalk.ingest.shapes import Geometries, Shapes, areas, lines, points, sea
+from riverwalk.ingest.outlines import Geometries
+from riverwalk.ingest.shapes import Shapes, areas, lines, points, sea
 
 # How large a thing must be on the screen before it is drawn or named: the side of a square, or a length.
 AREA_PX = 3

@@ -89,8 +89,8 @@ def _on_crossings(xy_m: Floats, entrances: Ints, ways: Ints, lines: Ints) -> Boo
 
     # Walk back from every entrance in every tree at once.
     used = np.zeros(len(pairs), bool)
-    trees, points = np.triu_indices(len(entrances), 1)
-    points = entrances[points]
+    trees, others = np.triu_indices(len(entrances), 1)
+    points = entrances[others]
     while (unseen := parent[trees, points] >= 0).any():
         trees, points = trees[unseen], points[unseen]
         used[dart[arc[trees, points]] // 2] = True

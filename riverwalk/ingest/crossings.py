@@ -22,7 +22,8 @@ def add_crossings(segments: Segments, extract: Extract, squares: list[Square]) -
     if not squares:
         return
     site = _Site(segments, extract)
-    ends, sources, bends_m = [], [], [np.zeros((0, 2))]
+    ends, sources = [], []
+    bends_m: list[Floats] = [np.zeros((0, 2))]
     next_vertex = len(segments.latlon)
     for square in squares:
         segments.square_of |= {source: square[0].source for each in square for source in each.outlines}

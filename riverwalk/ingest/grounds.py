@@ -8,6 +8,7 @@ from riverwalk.city import flags
 from riverwalk.ingest import shapes
 from riverwalk.ingest.access import Passage, is_street, matches, words
 from riverwalk.ingest.extract import Extract, Tags
+from riverwalk.ingest.outlines import Geometries
 from riverwalk.ingest.permission import Access, is_round_the_clock, permission, stated
 from riverwalk.ingest.segments import ROW, Segments, Source
 from riverwalk.ingest.tags import Storey, is_underground
@@ -71,7 +72,7 @@ def _belongs(way: Source, ground: Tags) -> bool:
     return not is_over and not is_underground(way.tags)
 
 
-def _cut(line: shapely.Geometry, grounds: shapes.Geometries) -> tuple[Floats, Bools]:
+def _cut(line: shapely.Geometry, grounds: Geometries) -> tuple[Floats, Bools]:
     """Where a straight line passes in or out of some grounds, and for each part of it, which of them it lies in."""
     shapely.prepare(grounds)
     crossed = grounds[~shapely.covers(grounds, line)]

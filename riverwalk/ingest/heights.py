@@ -50,7 +50,7 @@ def height_sections(network: Network, grid: HeightGrid) -> Sections:
 
 def _pace(slope: Floats) -> Floats:
     """The time that a metre takes, against one on the flat: Tobler's hiking function, quickest at 5% downhill."""
-    return np.exp(3.5 * (np.abs(slope.clip(-_STEEPEST_BELIEVED, _STEEPEST_BELIEVED) + 0.05) - 0.05))
+    return np.asarray(np.exp(3.5 * (np.abs(slope.clip(-_STEEPEST_BELIEVED, _STEEPEST_BELIEVED) + 0.05) - 0.05)))
 
 
 def _down_from_deck(network: Network) -> Bools:

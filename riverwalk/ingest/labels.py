@@ -154,7 +154,7 @@ def _is_park(tags: Tags) -> bool:
 
 
 def _level(form: Ints) -> Ints:
-    return (form == labels.BRIDGE).astype(np.int8) - (form == labels.TUNNEL)
+    return np.asarray((form == labels.BRIDGE).astype(np.int8) - (form == labels.TUNNEL))
 
 
 def _probes(extract: Extract, network: Network) -> _Probes:

@@ -159,7 +159,7 @@ def _ways_out(chains: Geometries, streets_xy_m: Floats) -> Floats:
     ends = _ends(chains)
     behind = [shapely.line_interpolate_point(chains, at_m) for at_m in (-_LONG_GAP_M, _LONG_GAP_M)]
     heading_m = ends - shapely.get_coordinates(np.concatenate(behind))
-    return _OUTWARDS[(_inside_m(ends, streets_xy_m).clip(0) - heading_m @ _OUTWARDS.T).argmin(axis=1)]
+    return np.asarray(_OUTWARDS[(_inside_m(ends, streets_xy_m).clip(0) - heading_m @ _OUTWARDS.T).argmin(axis=1)])
 
 
 def _faces(chains: Geometries, loose_ends: Floats, outwards: Floats, streets_xy_m: Floats) -> Geometries:

@@ -41,7 +41,8 @@ def scenery_sections(extract: Extract, network: Network, user_moods: Sequence[st
 
     scores = np.empty((len(edges), len(scored)), np.uint8)
     sights: dict[Sight, int] = {}
-    outlook, outlooks = np.zeros(len(edges), np.int32), np.zeros((1, 0), np.int32)
+    outlook: Ints = np.zeros(len(edges), np.int32)
+    outlooks: Ints = np.zeros((1, 0), np.int32)
     for column, (name, rules) in enumerate(scored.items()):
         score, seen = np.full(len(edges), rules.base, np.float32), np.full(len(edges), NO_SIGHT, np.int32)
         around = _with_borrowed_names([next(things) for _ in rules.near])

@@ -49,8 +49,7 @@ def _add_ways(segments: Segments, extract: Extract, dropped: Counter[str]) -> tu
             closed.append(way)
             continue
         walkable.append(way)
-        nodes = extract.nodes_of(way) if is_area(tags) else ()
-        is_ring = len(nodes) > 3 and nodes[0] == nodes[-1]
+        is_ring = is_area(tags) and len(nodes := extract.nodes_of(way)) > 3 and nodes[0] == nodes[-1]
         segments.sources.append(Source(int(extract.way_ids[way]), tags, passage, bool(is_ring)))
     ways = np.array(walkable, np.int64)
     pairs, source = node_pairs(extract, ways)
@@ -91,10 +90,10 @@ def _joined(segments: Segments, extract: Extract) -> Network:
         goes_on &= rows[column][:-1] == rows[column][1:]
     starts = np.flatnonzero(np.concatenate([[True], ~goes_on]))
     counts = np.diff(starts, append=len(rows))
-    vertices, ends = np.unique(np.stack([tails[starts], heads[starts + counts - 1]], axis=1), return_inverse=True)
+    vertices, at = np.unique(np.stack([tails[starts], heads[starts + counts - 1]], axis=1), return_inverse=True)
 
     node_order = hilbert_order(extract.plane.to_metres(segments.latlon[vertices]))
-    ends = np.argsort(node_order).astype(np.int32)[ends.reshape(-1, 2)]
+    ends = np.argsort(node_order).astype(np.int32)[at.reshape(-1, 2)]
     order = np.argsort(ends.min(axis=1), kind="stable")
     ride_s = np.add.reduceat(rows["ride_s"], starts)[order]
     starts, counts, ends = starts[order], counts[order], ends[order]

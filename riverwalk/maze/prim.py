@@ -18,7 +18,7 @@ def prim_fences(width: int, height: int, seed: int, extra_passages: float) -> In
 
     cells, sides = np.nonzero(fences.reshape(-1, 1) & np.array([EAST, SOUTH], np.uint8))
     count = int(np.ceil(extra_passages * len(cells)))
-    opened = np.argsort(bits.random_raw(len(cells)), kind="stable")[:count] if count else []
+    opened = np.argsort(bits.random_raw(len(cells)), kind="stable")[:count] if count else np.empty(0, int)
     np.bitwise_xor.at(fences.ravel(), cells[opened], np.array([EAST, SOUTH], np.uint8)[sides[opened]])
     return fences
 

@@ -40,7 +40,7 @@ class SearchTrace:
         self._numbering = numbering
         self._events, self._values = trace.events[: trace.size[0]].copy(), trace.values[: trace.size[0]].copy()
         self._visits = np.flatnonzero(self._events[:, 0] == POP)  # rows of the events
-        self._order = self._events[self._visits, 1]
+        self._order: Ints = self._events[self._visits, 1]
         self._arrivals = np.flatnonzero(np.isin(self._order, goals))  # positions in the order
 
     @cached_property

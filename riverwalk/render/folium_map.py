@@ -64,13 +64,13 @@ class _Verbatim(Element):
 
 class _Drawing(MacroElement):
     def __init__(self, scene: Scene) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._name, self._scene = "Walk", scene
 
     def _get_self_bounds(self) -> list[list[float | None]]:
         return list(self._scene["bounds"])
 
-    def render(self, **kwargs: Any) -> None:
+    def render(self, **kwargs: Any) -> None:  # type: ignore[override]
         assert self._parent
         call = f"{bundle('map/embedded.js')}.showEmbedded({self._parent.get_name()}, {script_json(self._scene)});"
         _figure_of(self).script.add_child(_Verbatim(call), name=self.get_name())
@@ -83,9 +83,9 @@ class _OfflineMap(folium.Map):
         super().__init__(**options)
         self.default_js, self.default_css = [], []
 
-    def render(self, **kwargs: Any) -> None:
+    def render(self, **kwargs: Any) -> None:  # type: ignore[override]
         _figure_of(self).header.add_child(_Verbatim(inline_leaflet()), name="leaflet")
         if not all(isinstance(child, _Drawing) for child in self._children.values()):
             for own, usual in (self.default_js, folium.Map.default_js), (self.default_css, folium.Map.default_css):
                 own[:0] = [link for link in usual if not link[0].startswith("leaflet") and link[0] not in dict(own)]
-        super().render(**kwargs)
+        super().render(**kwargs)  # type: ignore[no-untyped-call]

@@ -16,13 +16,17 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache, NullCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _IMPORT = re.compile(rb"^\s*from (riverwalk[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+# In compiled code, `int` leaves an int32 or a literal as it is, and each kind of argument is compiled anew.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 def compiled(function: _Function) -> _Function:
@@ -48,7 +52,7 @@ def _compile(function: _Function, **options: bool) -> _Function:
     return cast(_Function, dispatcher)
 
 
-class _DiskCache(NullCache):  # type: ignore[misc]
+class _DiskCache(NullCache):
     """numba's cache, in our folder, and opened only for the functions that a process calls."""
 
     def __init__(self, function: Callable[..., Any]) -> None:

@@ -35,7 +35,7 @@ class _Arcs(NamedTuple):
     hops: Floats  # how many of the original arcs it stands for
 
     def take(self, which: Ints | Bools) -> "_Arcs":
-        return _Arcs(*(column[which] for column in self))
+        return _Arcs._make(column[which] for column in self)
 
 
 def contract(ways: Tallied) -> Hierarchy:
@@ -124,7 +124,7 @@ def _harm(arcs: _Arcs, useful: Bools, into: Ints, out_of: Ints, count: int) -> F
 
     def ratio(added: Floats | None, removed: Floats) -> Floats:
         around = np.bincount(arcs.tail, removed, count) + np.bincount(arcs.head, removed, count)
-        return np.bincount(arcs.head[into], added, count) / np.maximum(around, 1)
+        return np.asarray(np.bincount(arcs.head[into], added, count) / np.maximum(around, 1))
 
     return 2 * ratio(None, useful.astype(float)) + ratio(arcs.hops[into] + arcs.hops[out_of], arcs.hops * useful)
 

@@ -96,7 +96,9 @@ def _climb(
     down: Tallied, up: Tallied, work: Workspace, targets: Terminals, start: int, stop: int, cutoff: float
 ) -> _Notes:
     by_node, count = np.empty((len(work.order), 4)), 0
-    nodes, owner, tallies = np.empty(0, np.int32), np.empty(0, np.int32), np.empty((0, 4))
+    nodes: Ints = np.empty(0, np.int32)
+    owner: Ints = np.empty(0, np.int32)
+    tallies: Floats = np.empty((0, 4))
     for target in range(start, stop):
         settled = search_from(down, work, targets, target, cutoff, by_node)
         if count + len(settled) > len(nodes):

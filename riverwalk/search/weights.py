@@ -15,7 +15,7 @@ from riverwalk.text import shown
 def as_number(value: Any) -> float:
     """Any kind of real number as a float. Everything else, text included, is NaN."""
     try:
-        return array("d", [value])[0]
+        return float(array("d", [value])[0])
     except (TypeError, ValueError, OverflowError):
         return math.nan
 

@@ -115,7 +115,7 @@ def read_table(
         chosen, guessed = (encoding, False) if encoding else encoding_of(file, name)
         file.seek(0)
         try:
-            text = io.TextIOWrapper(file, chosen, errors="replace" if guessed else "strict")  # type: ignore[type-var]
+            text = io.TextIOWrapper(file, chosen, errors="replace" if guessed else "strict")
         except LookupError:
             raise InputError(f"Unknown encoding {quoted(chosen)}. Some are utf-8, cp1252 and shift_jis.") from None
         table = Table(name, _lines(text, name), names, layouts)

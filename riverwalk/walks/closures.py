@@ -15,14 +15,14 @@ def closure_warnings(trip: Trip) -> list[Notice]:
     """With a departure time, what closes before the walk ends. Without one, whatever has hours."""
     if not (passed_s := _timetables_passed(trip)):
         return []
-    if trip.options.at is None:
+    if trip.options.departure is None:
         named = [f"{each.subject} ({each})" for each in list(passed_s)[:MOST_NAMED]]
         listed = printable(", ".join(named)) + (f" and {more} more" if (more := len(passed_s) - len(named)) else "")
         message = f"Part of the walk has opening hours: {listed}. Give a departure time to avoid what is closed."
         return [Notice("hours", message)]
 
     hours, found = trip.city.hours, []
-    start = hours.local(trip.options.at)
+    start = hours.local(trip.options.departure)
     end = hours.later(start, total_s(trip.legs, trip.options))
     for timetable, seconds in passed_s.items():
         if closes := hours.first_closed(timetable, start, end):

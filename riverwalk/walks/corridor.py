@@ -13,7 +13,7 @@ from riverwalk.city.flags import CHORD, TUNNEL
 from riverwalk.city.map import CityMap
 from riverwalk.city.snap import Spot
 from riverwalk.city.streets import Roads, Streets, cost_of
-from riverwalk.search.compiler import compiled, compiled_inline
+from riverwalk.search.compiler import compiled, compiled_inline, wide
 from riverwalk.search.dijkstra import Bounds, Tolls, dijkstra, ends_at
 from riverwalk.search.workspace import Workspace, is_settled
 from riverwalk.walks.legs import Leg, leg_along
@@ -103,7 +103,7 @@ def _links(
         if stops[spot] >= 0:
             continue
         first, second, whole_m = streets.ends[edge, 0], streets.ends[edge, 1], np.float64(streets.length_m[edge])
-        node, count = (np.int64(number[first]), count) if is_settled(work, first) else (count, count + 1)
+        node, count = (wide(number[first]), count) if is_settled(work, first) else (count, count + 1)
         while True:
             to_m = whole_m
             for other in range(len(spot_edge)):
@@ -114,7 +114,7 @@ def _links(
             if from_m == whole_m:
                 break
             at_second = to_m == whole_m and is_settled(work, second)
-            head, count = (np.int64(number[second]), count) if at_second else (count, count + 1)
+            head, count = (wide(number[second]), count) if at_second else (count, count + 1)
             tail[2 * size], tail[2 * size + 1], edges[size] = node, head, edge
             span_m[size, 0], span_m[size, 1] = from_m, to_m
             size, node, from_m = size + 1, head, to_m

@@ -4,7 +4,7 @@ Each cell of a fine grid goes with the nearest point on any way, reached or not.
 street that is in time and one that is not, and crosses a street where the time runs out.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import contourpy
 import numpy as np
@@ -103,10 +103,10 @@ def _across(wet: Bools, asked: Bools, nearest: Ints) -> Bools:
 
 
 def _outline(grid: Grid, inside: Bools) -> shapely.Geometry:
-    contours = contourpy.contour_generator(
+    contours: Any = contourpy.contour_generator(
         z=inside.T.astype(float), fill_type=contourpy.FillType.ChunkCombinedOffsetOffset
     )
-    (points,), (ring_first,), (polygon_first,) = contours.filled(0.4, 2)  # type: ignore[misc]
+    (points,), (ring_first,), (polygon_first,) = contours.filled(0.4, 2)
     offsets = (ring_first, polygon_first, np.array([0, len(polygon_first) - 1]))
     (outline,) = shapely.from_ragged_array(
         shapely.GeometryType.MULTIPOLYGON, grid.low_m + points * grid.cell_m, offsets

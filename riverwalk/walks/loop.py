@@ -13,7 +13,7 @@ from riverwalk.city.map import CityMap
 from riverwalk.city.snap import Spot
 from riverwalk.errors import InputError
 from riverwalk.units import duration_text, length_text
-from riverwalk.walks.circuit import TOLERANCE, Circuits, Target
+from riverwalk.walks.circuit import TOLERANCE, Circuit, Circuits, Target
 from riverwalk.walks.corridor import SPEND, Corridor, carve, leg_of
 from riverwalk.walks.legs import Leg, joined, leg_along, retraced_m
 from riverwalk.walks.options import Options, in_range, whole_in_range
@@ -29,6 +29,8 @@ LOOP_MOOD = "scenic"
 _PROMISED = 0.05
 _FEW_FLAWS = 0.04  # not worth more searching
 _OUTSIDE_FLAWS = 0.2  # so a true ring up to 30% off the length beats going there and back
+_LONGER_RING = 1.25
+_THERE_AND_BACK = 0.45  # of such a walk, half is retraced
 _USUAL_REACH = 0.42  # few loops go farther from home than this share of their length
 _STEM_REACH = 0.8  # half, and some for ways that cost more than their length
 _SPUR_SHORT_BY = 0.04  # a spur is no longer than it must be
@@ -118,20 +120,27 @@ def _plans(city: CityMap, access: Access, wish: Wish, goal: _Goal, tour: _Plan, 
     if found := Circuits(city, corridor, target).search(seed):
         yield stops, _legs(city, corridor, found.legs, gateways)
 
-    corridor = within(_STEM_REACH * goal.length_m)
-    circuits = Circuits(city, corridor, target)
-    found = circuits.search(seed)
-    if not (moves := found.legs if found and found.totals[SPEND] <= free * (1 + TOLERANCE) else circuits.tour()):
+    def pieced(corridor: Corridor, found: Circuit | None, size: Target) -> Iterator[_Plan]:
+        fits = found and found.totals[SPEND] <= size.spend * (1 + TOLERANCE)
+        if moves := found.legs if found and fits else Circuits(city, corridor, size).tour():
+            moves = reworked(streets, corridor, moves, size, seed)
+            yield (plan := (stops, _legs(city, corridor, moves, gateways)))
+            lacking = goal.size * (1 - _SPUR_SHORT_BY * bool(len(np.concatenate(moves)))) - goal.spent(plan[1])
+            if goal.miss(plan[1]) < -TOLERANCE and (spur := spur_of(streets, corridor, moves, lacking, seed)):
+                yield _with_spur(city, corridor, plan, spur, gateways)
+
+    corridor, plan = within(_STEM_REACH * goal.length_m), tour
+    for plan in pieced(corridor, Circuits(city, corridor, target).search(seed), target):
+        yield plan
+    if (flaws := _flaws(city, goal, plan)) <= _OUTSIDE_FLAWS:
         return
-    moves = reworked(streets, corridor, moves, target, seed)
-    yield (plan := (stops, _legs(city, corridor, moves, gateways)))
-    lacking = goal.size * (1 - _SPUR_SHORT_BY * bool(len(np.concatenate(moves)))) - goal.spent(plan[1])
-    if goal.miss(plan[1]) < -TOLERANCE and (spur := spur_of(streets, corridor, moves, lacking, seed)):
-        yield (plan := _with_spur(city, corridor, plan, spur, gateways))
-    if _flaws(city, goal, plan) > _OUTSIDE_FLAWS:  # a longer ring may be the better walk
-        corridor = within(max(2 * goal.length_m, tour_cost, 5000.0))
-        if found := Circuits(city, corridor, target).search(seed):
-            yield stops, _legs(city, corridor, found.legs, gateways)
+    corridor = within(max(2 * goal.length_m, tour_cost, 5000.0))
+    if found := Circuits(city, corridor, target).search(seed):  # a longer ring may be the better walk
+        yield stops, _legs(city, corridor, found.legs, gateways)
+    if goal.miss(plan[1]) < -TOLERANCE:  # a long way, whose far end was out of reach, may give a spur
+        yield from pieced(corridor, found, target)
+    elif flaws > _THERE_AND_BACK and not found:
+        yield from pieced(corridor, None, Target(_LONGER_RING * target.spend, _LONGER_RING * target.length_m))
 
 
 def _gateway(city: CityMap, access: Access, spot: Spot) -> _Gateway:
@@ -164,7 +173,8 @@ def _with_spur(city: CityMap, corridor: Corridor, plan: _Plan, spur: Spur, gatew
     there = joined(streets, [*gateways[n].way_out, leg_of(streets, corridor, spur.there, end=spur.turn)])
     way_in = gateways[(n + 1) % len(gateways)].way_in
     back = joined(streets, [leg_of(streets, corridor, spur.back, start=spur.turn), *way_in])
-    turn = Snap(Point(*there.coordinates[-1].tolist(), "Turning point"), spur.turn, 0.0)
+    lat, lon = there.coordinates[-1].tolist()
+    turn = Snap(Point(lat, lon, "Turning point"), spur.turn, 0.0)
     return [*stops[: n + 1], turn, *stops[n + 1 :]], [*legs[:n], there, back, *legs[n + 1 :]]
 
 

@@ -47,7 +47,7 @@ class Options:
     max_minutes: float | None = None  # takes the place of detour
     step_free: bool = False
     ferries: bool = False
-    at: datetime | None = None
+    at: datetime | str | None = None
     speed_kmh: float = DEFAULT_SPEED_KMH
     max_snap_m: float = DEFAULT_MAX_SNAP_M
 
@@ -63,6 +63,10 @@ class Options:
                 raise InputError(f"{name} must be True or False, not {shown(getattr(self, name))}.")
         if self.at is not None:
             settle(self, "at", departure(self.at))
+
+    @property
+    def departure(self) -> datetime | None:
+        return self.at if isinstance(self.at, datetime) else None
 
     @property
     def speed_m_s(self) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from riverwalk.arrays import Floats, Ints
 from riverwalk.city.streets import Streets
 from riverwalk.geo import EQUATOR_M_PER_DEGREE
-from riverwalk.search.compiler import compiled, compiled_inline
+from riverwalk.search.compiler import compiled, compiled_inline, wide
 from riverwalk.search.workspace import NONE
 from riverwalk.walks.corridor import DULL, LENGTH, Corridor
 from riverwalk.walks.legs import point_at
@@ -76,7 +76,7 @@ def _bulges_pay(corridor: Corridor, outward: Tree, inward: Tree, via: int, bulge
     """A via walk bulges away from each tree once: from the outward one at the via, from the inward one before it."""
     if not _bulge_pays(corridor, outward, via, False, bulges):
         return False
-    move = np.int64(via)
+    move = wide(via)
     while move != NONE and inward.move[corridor.tail[move]] == move:
         move = outward.move[corridor.tail[move]]
     return move == NONE or _bulge_pays(corridor, inward, move, True, bulges)
@@ -85,7 +85,7 @@ def _bulges_pay(corridor: Corridor, outward: Tree, inward: Tree, via: int, bulge
 @compiled_inline
 def _bulge_pays(corridor: Corridor, tree: Tree, move: int, inwards: bool, bulges: Bulges) -> bool:
     """Compares the way to the move's far end by that move with the tree's own, from where the two part."""
-    near, far = np.int64(corridor.tail[move ^ inwards]), np.int64(corridor.tail[move ^ inwards ^ 1])
+    near, far = wide(corridor.tail[move ^ inwards]), wide(corridor.tail[move ^ inwards ^ 1])
     totals, fork, other = tree.totals, near, far
     while fork != other:
         if totals[fork, LENGTH] < totals[other, LENGTH] or tree.move[fork] == NONE:

@@ -25,11 +25,11 @@ class Profile(NamedTuple):
         for leg in legs:
             at_m.append(done_m + leg.point_m[1:])
             done_m += leg.length_m
-        return read_only(np.interp(np.concatenate(at_m), *self.points.T))
+        return read_only(np.asarray(np.interp(np.concatenate(at_m), *self.points.T)))
 
 
 def profile(streets: Streets, heights: Heights, legs: list[Leg]) -> Profile:
-    parts, done_m = [], 0.0
+    parts, done_m = list[Floats](), 0.0
     for leg in legs:
         part = _trace(streets, heights.station_first, heights.station_m, leg.darts, leg.start_m, leg.end_m, done_m)
         parts.append(part[1:] if parts else part)

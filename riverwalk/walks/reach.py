@@ -1,7 +1,6 @@
 """What lies within some minutes' walk of a place, as nested GeoJSON polygons."""
 
 from collections.abc import Iterable
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from riverwalk.city.snap import Spot
 from riverwalk.city.water import water_near
 from riverwalk.errors import InputError
 from riverwalk.geo import wrapped
+from riverwalk.search.weights import as_number
 from riverwalk.walks.arrival import Arrivals
 from riverwalk.walks.footprint import Marks, footprint, grid_around
 from riverwalk.walks.legs import point_at
@@ -60,7 +60,7 @@ def checked_minutes(minutes: Any) -> list[float]:
     given = list(minutes) if isinstance(minutes, Iterable) and not isinstance(minutes, str | bytes) else [minutes]
     limits.refuse_past(limits.MAX_REACH_BANDS, len(given), "times in a reach")
     most = limits.MAX_REACH_MINUTES
-    if not given or not all(isinstance(m, Real) and not isinstance(m, bool) and m > 0 and m <= most for m in given):
+    if not given or not all(not isinstance(m, bool) and 0 < as_number(m) <= most for m in given):
         raise InputError(f"The minutes of a reach must be numbers above 0 and up to {most:g}, such as 5, 10 and 15.")
     return sorted({float(m) for m in given})
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from riverwalk.arrays import Floats, Ints
+from riverwalk.arrays import Bools, Ints
 from riverwalk.city.streets import Streets
-from riverwalk.search.compiler import compiled, compiled_inline
+from riverwalk.search.compiler import compiled, compiled_inline, wide
 from riverwalk.search.workspace import Workspace, new_workspace
 from riverwalk.walks.choices import NO_MOVES, NUISANCE_PRICE, TURN_PRICE_M
 from riverwalk.walks.circuit import TOLERANCE, Target
@@ -78,7 +78,7 @@ def _bridged(
         end[0] = corridor.tail[lead_out[0]]
     weights = weigh(corridor, 0.0, 4 * chance**2)
     outward, inward = grow(corridor, work, weights, start, False), grow(corridor, work, weights, end, True)
-    vias = via_walks(corridor, outward, inward, np.int64(end[0]), left)[0]
+    vias = via_walks(corridor, outward, inward, wide(end[0]), left)[0]
 
     best, least, seen = lead_in, np.inf, np.zeros(len(corridor.edge), np.bool_)
     stride = len(vias) // _VIAS_A_ROUND + 1
@@ -100,7 +100,7 @@ def _flaws(streets: Streets, corridor: Corridor, moves: Ints, target: Target) ->
 
 
 @compiled_inline
-def _plain_flaws(corridor: Corridor, moves: Ints, target: Target, seen: Floats) -> float:
+def _plain_flaws(corridor: Corridor, moves: Ints, target: Target, seen: Bools) -> float:
     """All but those of shape, which take longer to judge."""
     spend = retraced = dull_m = 0.0
     for move in moves:

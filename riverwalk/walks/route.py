@@ -48,7 +48,7 @@ def shortest_trip(city: CityMap, places: Sequence[PlaceLike], options: Options) 
 
 
 def access_for(city: CityMap, options: Options) -> Access:
-    return city.access(options.step_free, options.ferries, options.at)
+    return city.access(options.step_free, options.ferries, options.departure)
 
 
 def connect(city: CityMap, access: Access, snaps: list[Snap]) -> tuple[list[Snap], list[Leg]] | None:

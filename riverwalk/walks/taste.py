@@ -86,7 +86,7 @@ def dull_share(taste: Taste, edge: int, from_share: float, to_share: float) -> f
     first, count = taste.sample_first[edge], taste.sample_first[edge + 1] - taste.sample_first[edge]
     dull = 0.0
     for column in range(len(taste.weights)):
-        score = np.float64(taste.edge_scores[edge, column])
+        score: float = np.float64(taste.edge_scores[edge, column])
         if to_share - from_share < 1 and taste.weights[column]:
             start = min(int(from_share * count), count - 1)
             stop, score = max(int(to_share * count + 0.5), start + 1), 0.0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riverwalk.arrays import Floats, Ints
-from riverwalk.search.compiler import compiled, compiled_inline
+from riverwalk.search.compiler import compiled, compiled_inline, wide
 from riverwalk.search.dijkstra import Ends, dijkstra
 from riverwalk.search.graph import Csr
 from riverwalk.search.workspace import NONE, Workspace, is_settled
@@ -80,10 +80,10 @@ def towards_root(corridor: Corridor, tree: Tree, node: int, inwards: bool) -> in
 @compiled
 def branch(corridor: Corridor, tree: Tree, node: int, inwards: bool) -> Ints:
     """The moves between the root and a node, in walking order."""
-    count, here = 0, np.int64(node)
+    count, here = 0, wide(node)
     while tree.move[here] != NONE:
         count, here = count + 1, towards_root(corridor, tree, here, inwards)
-    moves, here = np.empty(count, np.int32), np.int64(node)
+    moves, here = np.empty(count, np.int32), wide(node)
     for step in range(count):
         moves[step if inwards else count - 1 - step] = tree.move[here]
         here = towards_root(corridor, tree, here, inwards)
@@ -105,7 +105,7 @@ def via_moves(corridor: Corridor, outward: Tree, inward: Tree, via: int) -> Ints
 @compiled_inline
 def crosses_itself(corridor: Corridor, outward: Tree, inward: Tree, via: int, seen_by: Ints) -> bool:
     """Whether the two halves share a node. Most that do, do so near the via, so it looks there first."""
-    back, ahead = np.int64(corridor.tail[via]), np.int64(corridor.tail[via ^ 1])
+    back, ahead = wide(corridor.tail[via]), wide(corridor.tail[via ^ 1])
     while back != NONE or ahead != NONE:
         for node in (back, ahead):
             if node != NONE:

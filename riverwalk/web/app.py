@@ -11,8 +11,8 @@ from riverwalk.web.api import openapi, views
 from riverwalk.web.cities import EXTENSION, CityLike, ServedCities
 from riverwalk.web.errors import handle_errors
 from riverwalk.web.lab import views as lab
-from riverwalk.web.planner import views as planner
 from riverwalk.web.osrm.app import OSRM_PATH, answer_osrm
+from riverwalk.web.planner import views as planner
 from riverwalk.web.wsgi import ANY_ORIGIN, adopt_prefix
 
 BLUEPRINTS = [

@@ -46,6 +46,7 @@ def _in_any_city(city: CityMap) -> Iterator[Request]:
 def _in_one_city(city: CityMap) -> Iterator[Request]:
     examples, points = example_parameters(city), example_points(city)
     yield from (_api(route, parameters) for route, parameters in examples.items())
+    yield _api("loop", examples["loop"] | {"length_m": "50"})  # too short for a ring, so it is pieced together
     yield _api("matrix", examples["matrix"] | {"step_free": "true", "at": "2026-06-10T03:00", "max_minutes": "30"})
     yield Request(
         "/api/v1/nearest", {"city": city.name, "origins": points * _MANY, "destinations": points, "step_free": True}

@@ -1,11 +1,9 @@
 """A batch on a real Dask scheduler with two worker processes, on loopback."""
 
-import json
 import os
 import socket
 import subprocess
 import sys
-import time
 
 import pytest
 

@@ -79,10 +79,7 @@ def test_a_place_on_a_scrap_moves_to_the_network_unless_its_walk_stays_there(ske
 
 @pytest.mark.parametrize("odd", ["ab", "ac", "bd", "cd"])
 def test_ties_between_steps_and_a_path_fall_as_in_route(sketch, odd):
-    ways = dict.fromkeys(["sa", "ab", "ac", "bd", "cd", "de", "et"], FOOTWAY) | {
-        odd: "highway=steps",
-        "ed": "highway=steps",
-    }
+    ways = dict.fromkeys(["sa", "ab", "ac", "bd", "cd", "de", "et"], FOOTWAY) | {odd: "highway=steps"}
     city = sketch(
         """
           s
@@ -93,7 +90,7 @@ def test_ties_between_steps_and_a_path_fall_as_in_route(sketch, odd):
           t
     """,
         ways,
-        origin=(0.001, 0),
+        origin=(0.001, -80 / 111_319.49),  # symmetric about Greenwich, to the last bit
     )
     length_m = checked(city, ways)
     assert length_m["sb"] == length_m["sc"]

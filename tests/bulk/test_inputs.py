@@ -45,8 +45,9 @@ def test_results_give_the_gap_and_the_matched_name(monaco):
     found = monaco.matrix(places).origins
     assert found.name == ["Musée Océanographique", school.name, ""]
     stops = [monaco.route(place, POINTS[1]).stops[0] for place in places]
-    assert np.array([found.lat, found.lon, found.snap_m]).T == pytest.approx(
-        np.array([(s.lat, s.lon, s.snap_m) for s in stops])
+    assert (
+        pytest.approx(np.array([(s.lat, s.lon, s.snap_m) for s in stops]))
+        == np.array([found.lat, found.lon, found.snap_m]).T
     )
 
 

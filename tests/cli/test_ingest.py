@@ -20,7 +20,7 @@ def test_the_summary_counts_what_was_dropped_and_why(tmp_path):
     assert lines[0] == "Read 8 nodes, 6 ways and 1 relation from village.osm."
     assert {"1 repeated objects", "1 objects marked as deleted"} < set(lines)
     assert "missing" in result.stdout
-    assert "My Town has 1.0 km of ways" in result.stdout
+    assert "My Town has 1.1 km of ways" in result.stdout
 
 
 def test_a_terminal_gets_a_progress_bar_on_standard_error(tmp_path):

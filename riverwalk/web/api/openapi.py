@@ -58,8 +58,8 @@ def _operations(endpoint: Endpoint, schemas: Schema) -> Schema:
     query, name = schemas[endpoint.query.__name__], endpoint.view.__name__
     responses = {"200": {"description": "The answer.", "content": _json(endpoint.reply)}}
     responses |= {status: {"description": text, "content": _json(ErrorReply)} for status, text in _REFUSALS.items()}
-    shared = {"summary": inspect.getdoc(endpoint.view), "responses": responses}
-    parameters = [_parameter(*field, query["required"]) for field in query["properties"].items()]
+    shared: Schema = {"summary": inspect.getdoc(endpoint.view), "responses": responses}
+    parameters = [_parameter(key, field, query["required"]) for key, field in query["properties"].items()]
     parameters.sort(key=lambda parameter: not parameter["required"])
     operations = {"get": shared | {"operationId": name, "parameters": parameters}}
     if "POST" in endpoint.methods:

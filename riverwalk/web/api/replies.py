@@ -1,6 +1,6 @@
 """What each route of the API gives, for the OpenAPI description. The tests hold real replies to these."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -76,7 +76,7 @@ class Walks(Struct):
 
 class Area(Struct):
     type: Literal["Polygon", "MultiPolygon"]
-    coordinates: Annotated[list[object], Meta(description="As GeoJSON has them: longitude first.")]
+    coordinates: Annotated[list[Any], Meta(description="As GeoJSON has them: longitude first.")]
 
 
 class ReachProperties(Struct):

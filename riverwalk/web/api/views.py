@@ -15,7 +15,7 @@ from riverwalk.web.api import queries, replies
 from riverwalk.web.api.parsing import requested
 from riverwalk.web.cities import served_cities
 from riverwalk.web.errors import json_reply
-from riverwalk.web.heavy import LIGHT_CELLS, LIGHT_REACH_M, LIGHT_STOPS, LIGHT_LOOP_M, is_heavy_walk, json_rows, queued
+from riverwalk.web.heavy import LIGHT_CELLS, LIGHT_LOOP_M, LIGHT_REACH_M, LIGHT_STOPS, is_heavy_walk, json_rows, queued
 
 if TYPE_CHECKING:
     from riverwalk.bulk.results import Matrix, Nearest
@@ -75,7 +75,8 @@ def alternatives(query: queries.AlternativesQuery) -> Any:
 @_endpoint(replies.Walk)
 def loop(query: queries.LoopQuery) -> Any:
     """A round walk of `length_m`, or of `minutes`: give one of the two."""
-    city, size = _city(query, [query.start, *query.via]), {"length_m": query.length_m, "minutes": query.minutes}
+    city = _city(query, [query.start, *query.via])
+    size: dict[str, Any] = {"length_m": query.length_m, "minutes": query.minutes}
     length_m = query.length_m or _walked_m(query, query.minutes or 0)
     with queued(length_m > LIGHT_LOOP_M or len(query.via) + 2 > LIGHT_STOPS):
         return city.loop(query.start, via=query.via, seed=query.seed, **size, **query.keywords()).to_dict()

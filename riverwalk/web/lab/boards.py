@@ -43,8 +43,9 @@ def board_of(grid: Grid) -> Board:
     cells = grid._numbering
     start = grid.start or cells.node(int(np.argmax(costs < math.inf)))
     goals = grid.goals or (grid.trace(start).visited[-1],)
-    layers = np.searchsorted(_COSTS, costs).tolist(), heights.astype(int).tolist(), fences.tolist()
-    return Board(grid.width, grid.height, *layers, cells.number(start), cells.numbers(list(goals)), grid.neighbours)
+    layers = [layer.astype(int).tolist() for layer in (np.searchsorted(_COSTS, costs), heights, fences)]
+    ends = cells.number(start), cells.numbers(list(goals))
+    return Board(grid.width, grid.height, layers[0], layers[1], layers[2], *ends, 8 if grid.neighbours == 8 else 4)
 
 
 def grid_of(board: Board) -> Grid:

@@ -95,7 +95,7 @@ def streets() -> Response:
 def _wave(wave: Wave) -> dict[str, Any]:
     """Points are steps from the one before, in millionths of a degree, which halves the reply."""
     steps = np.diff((wave.points * _MICRODEGREES).round().astype(np.int64), axis=0, prepend=0)
-    arrays = wave._replace(costs=wave.costs.round(1).ravel(), points=steps.ravel())._asdict()
+    arrays = wave._asdict() | {"costs": wave.costs.round(1).ravel(), "points": steps.ravel()}
     return {name: np.asarray(values).tolist() for name, values in arrays.items()}
 
 

@@ -45,7 +45,8 @@ def _waypoints(trip: Trip, query: RouteQuery) -> list[_Json]:
     for index in query.waypoints or range(len(trip.stops)):
         leg, end = (trip.legs[index - 1], -1) if index else (trip.legs[0], 0)
         name = trip.city.labels.name(leg.darts.item(end) >> 1)
-        found.append(waypoint(query, name, *leg.coordinates[end].tolist(), trip.stops[index].snap_m))
+        lat, lon = leg.coordinates[end].tolist()
+        found.append(waypoint(query, name, lat, lon, trip.stops[index].snap_m))
     return found
 
 
