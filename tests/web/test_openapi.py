@@ -2,7 +2,7 @@ import re
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
@@ -11,10 +11,18 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from riverwalk.web.api.examples import example_parameters
+from riverwalk.web.api.views import ENDPOINTS
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 PLACES = {"from": "43.7311,7.4197", "to": "43.7394,7.4281", "q": "casino"}
 WORDS = ("city", "at", "mood", "via")
+OPERATIONS = [
+    (endpoint.path, method, mode)
+    for endpoint in ENDPOINTS
+    for method in endpoint.methods
+    for mode in schemathesis.GenerationMode
+    if mode is schemathesis.GenerationMode.POSITIVE or endpoint.query.__struct_fields__
+]
 
 
 @pytest.fixture(scope="module")
@@ -22,8 +30,7 @@ def description(app):
     return schemathesis.openapi.from_wsgi("/openapi.json", app)
 
 
-schema = schemathesis.pytest.from_fixture("description")
-quick = settings(max_examples=15, suppress_health_check=list(HealthCheck))
+quick = settings(max_examples=40, suppress_health_check=list(HealthCheck))
 
 
 def test_the_description_is_valid_openapi(description):
@@ -31,13 +38,17 @@ def test_the_description_is_valid_openapi(description):
     assert description.raw_schema["openapi"] == "3.1.0"
 
 
-@schema.parametrize()
-@quick
-def test_no_request_gets_a_5xx_or_a_reply_that_departs_from_the_description(case):
-    case.call_and_validate(checks=CHECKS)
-    if isinstance(case.query, dict):  # Made-up names end at a 4xx, so try the same numbers on real places too.
-        case.query = {name: PLACES.get(name, value) for name, value in case.query.items() if name not in WORDS}
+@pytest.mark.parametrize(("path", "method", "mode"), OPERATIONS)
+def test_no_request_gets_a_5xx_or_a_reply_that_departs_from_the_description(description, path, method, mode):
+    @quick
+    @given(description[path][method].as_strategy(generation_mode=mode))
+    def check(case):
         case.call_and_validate(checks=CHECKS)
+        if isinstance(case.query, dict):  # Made-up names end at a 4xx, so try the same numbers on real places too.
+            case.query = {name: PLACES.get(name, value) for name, value in case.query.items() if name not in WORDS}
+            case.call_and_validate(checks=CHECKS)
+
+    check()
 
 
 def test_the_reference_page_lists_every_parameter_and_needs_no_other_host(client):

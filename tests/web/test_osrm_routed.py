@@ -1,15 +1,12 @@
-"""The same requests, to us and to OSRM's own server. It comes with the package osrm-bindings (Python 3.12 or later)."""
+"""The same requests, to us and to OSRM's own server. tests/run.sh fetches it from the package osrm-bindings."""
 
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from tests.real_data import ROOT
 from tests.web.running import ENDS, running
-
-osrm = pytest.importorskip("osrm")
 
 AT = "7.4197,43.7311"
 THREE = f"{ENDS};7.421,43.735"
@@ -18,7 +15,9 @@ OPTIONAL = {"ref", "exit", "exits", "destinations", "pronunciation", "rotary_nam
 
 @pytest.fixture(scope="module")
 def routed(tmp_path_factory):
-    folder, package = tmp_path_factory.mktemp("osrm"), Path(osrm.__file__).parent
+    folder, package = tmp_path_factory.mktemp("osrm"), ROOT / ".venv" / "osrm" / "osrm"
+    if not package.exists():
+        pytest.skip("needs osrm-routed, which tests/run.sh installs")
     extract, data = shutil.copy(ROOT / "data" / "monaco.osm.pbf", folder), folder / "monaco.osrm"
     foot = package / "share" / "profiles" / "foot.lua"
     subprocess.run([package / "bin" / "osrm-extract", "--profile", foot, extract], check=True, capture_output=True)

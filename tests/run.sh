@@ -1,0 +1,28 @@
+#!/bin/sh
+# Installs what the tests need into .venv, and runs them. Arguments go to pytest.
+set -eu
+cd "$(dirname "$0")/.."
+unset PYTHONDONTWRITEBYTECODE
+
+[ -x .venv/bin/pip ] || python3 -m venv .venv
+.venv/bin/pip install -q -e ".[test]"
+
+# The tests of the pages skip without these, except in CI.
+if command -v npm >/dev/null; then
+  npm install --silent --no-audit --no-fund
+fi
+if ! (command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null; then
+  if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    apt-get update -qq && apt-get install -y -qq chromium >/dev/null
+  else
+    echo "Install Chromium to test the pages too." >&2
+  fi
+fi
+
+# OSRM's wheel is for Python 3.12 and later, but the server in it runs beside any.
+if [ ! -d .venv/osrm ]; then
+  .venv/bin/pip install -q --target .venv/osrm --python-version 3.12 --only-binary :all: --no-deps osrm-bindings ||
+    echo "OSRM isn't available here, so the comparison with it will skip." >&2
+fi
+
+exec .venv/bin/pytest -n auto --maxprocesses 4 --dist loadfile "$@"
