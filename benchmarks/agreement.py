@@ -18,10 +18,12 @@ import riverwalk
 from benchmarks.extracts import WORK, extract_of
 from benchmarks.peers import Osrm, PeerWalk, Valhalla
 from benchmarks.trips import Trip, trips_of
+from riverwalk.walks.options import DEFAULT_MAX_SNAP_M
 
 CITIES = ("paris", "london", "aachen")
 MARGIN = 0.05
 PLOTTED = 10
+SNAP_M = 5_000  # the peers snap at any distance
 
 
 class Comparison(NamedTuple):
@@ -46,7 +48,7 @@ def compare(city: riverwalk.City, name: str) -> tuple[list[Comparison], int]:
     for number, trip in enumerate(trips_of(name)):
         if (first := osrm.walk(*trip)) and (second := valhalla.walk(*trip)):
             try:
-                compared.append(Comparison(number, trip, city.route(*trip), (first, second)))
+                compared.append(Comparison(number, trip, city.route(*trip, max_snap_m=SNAP_M), (first, second)))
             except riverwalk.RiverwalkError:
                 missed += 1
     return compared, missed
@@ -59,6 +61,7 @@ def row(name: str, compared: list[Comparison], missed: int) -> str:
         statistics.median(each.ours.length_m / each.peers[peer].length_m for each in compared) for peer in (0, 1)
     ]
     cells = [name.title(), len(compared) + missed, missed]
+    cells.append(sum(max(stop.snap_m for stop in each.ours.stops) > DEFAULT_MAX_SNAP_M for each in compared))
     cells += [f"{count} ({count / len(compared):.1%})" for count in (longer, shorter)]
     return "| " + " | ".join(map(str, cells + [f"{median:.3f}" for median in medians])) + " |"
 
@@ -89,8 +92,9 @@ def main() -> None:
     arguments = parser.parse_args()
     os.environ["RIVERWALK_HOME"] = str(WORK / "agreement")
     print(
-        f"| City | Trips that both route | Of those, we find none | Over {MARGIN:.0%} longer than both "
-        f"| Over {MARGIN:.0%} shorter than both | Median ÷ OSRM | Median ÷ Valhalla |\n|---{'|---:' * 6}|"
+        f"| City | Trips that both route | Of those, we find none | Need more than the default `max_snap_m` "
+        f"| Over {MARGIN:.0%} longer than both "
+        f"| Over {MARGIN:.0%} shorter than both | Median ÷ OSRM | Median ÷ Valhalla |\n|---{'|---:' * 7}|"
     )
     for name in arguments.cities:
         city = riverwalk.ingest(extract_of(name), name=name)

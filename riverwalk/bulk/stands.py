@@ -67,7 +67,7 @@ def stands_of(city: CityMap, access: Access, places: Places, max_snap_m: float) 
             errors[position] = str(point)
 
     edge, values = np.full((2, len(names)), -1, np.int32), np.full((4, 2, len(names)), np.nan)
-    network = city.streets, city.edge_tree, access.factor, access.pieces.scrap
+    network = city.streets, city.edge_tree, access.factor, access.pieces.scrap, city.file.array("pieces.stray")
 
     def snap_part(part: slice) -> None:
         _snap_all(*network, latlon, city.plane.lon, max_snap_m, part.start, part.stop, edge, values)
@@ -89,6 +89,7 @@ def _snap_all(
     tree: EdgeTree,
     factor: Floats,
     scrap: Bools,
+    stray: Bools,
     latlon: Floats,
     middle_lon: float,
     max_m: float,
@@ -115,4 +116,4 @@ def _snap_all(
                 values[2, row, place], values[3, row, place] = spot_lat, spot_lon - 360 * np.rint(spot_lon / 360)
             if not on_scrap:
                 break
-            within_m = min(max_m, gap_m + JOIN_M)
+            within_m = max_m if stray[streets.ends[edge, 0]] else min(max_m, gap_m + JOIN_M)

@@ -32,11 +32,7 @@ class Ways:
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
-        return read_hierarchy(self.city.file) if self._is_in_file else contract(self.forwards)
-
-    @property
-    def _is_in_file(self) -> bool:
-        return self.access.is_default and "hierarchy.rank" in self.city.file
+        return read_hierarchy(self.city.file) if self.access.is_default else contract(self.forwards)
 
     def table(self, origins: Spots, destinations: Spots, cutoff: float, take: Callable[[Links], None]) -> None:
         """Give `take` the shortest walks that cost at most `cutoff`, some at a time and from several threads."""
@@ -73,7 +69,7 @@ class Ways:
             return False
         # Options other than the default get a hierarchy once plain searches would have cost as much.
         self._searches += fewer
-        return self._is_in_file or self._searches > _SEARCHES_A_CONTRACTION
+        return self.access.is_default or self._searches > _SEARCHES_A_CONTRACTION
 
     def most_cost(self, seconds: float, speed_m_s: float) -> float:
         """No walk that takes at most this long costs more."""

@@ -16,7 +16,7 @@ from riverwalk.ingest.places import place_sections
 from riverwalk.ingest.routing import routing_sections
 from riverwalk.ingest.scenery import scenery_sections
 from riverwalk.ingest.source import Source, source_sections
-from riverwalk.ingest.water import water_sections
+from riverwalk.ingest.water import find_water, water_sections
 from riverwalk.ingest.ways import build_network
 
 
@@ -26,6 +26,7 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
     progress("Finding the ways to walk on", 0.0)
     _require_ways(source)
     network, sections = build_network(extract, dropped)
+    water = find_water(extract)
 
     # In order: a stage may use the sections of those above it.
     stages: dict[str, Callable[[], Sections]] = {
@@ -33,9 +34,9 @@ def build_city(source: Source, name: str, progress: Progress) -> tuple[dict[str,
         "Naming the ways": lambda: label_sections(extract, network),
         "Listing the places": lambda: place_sections(extract, network),
         "Drawing the map": lambda: basemap_sections(extract),
-        "Tracing the water": lambda: water_sections(extract),
+        "Tracing the water": lambda: water_sections(water),
         "Measuring the slopes": lambda: _height_sections(network, source),
-        "Indexing the ways": lambda: routing_sections(network, sections),
+        "Indexing the ways": lambda: routing_sections(network, sections, extract.plane, water),
         "Packing the source": lambda: source_sections(source),
     }
     for done, (doing, stage) in enumerate(stages.items(), 1):

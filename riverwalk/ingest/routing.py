@@ -1,4 +1,4 @@
-"""Packs a network into the sections that searches read: edges, the graph, landmarks and the snapping tree."""
+"""Packs a network into the sections that searches read: edges, graph, landmarks, hierarchy and snapping tree."""
 
 from typing import Any
 
@@ -11,15 +11,20 @@ from riverwalk.arrays import Floats
 from riverwalk.city.access import dart_kinds, find_pieces, kind_factors
 from riverwalk.city.file import Sections
 from riverwalk.city.flags import AVOID, AVOID_FACTOR, ESCALATOR, FERRY, STEEP, STEPS
+from riverwalk.city.hierarchy import hierarchy_sections, public_ways
 from riverwalk.city.snap import build_edge_tree
-from riverwalk.city.streets import Streets
+from riverwalk.city.streets import Roads, Streets
+from riverwalk.geo import Plane
 from riverwalk.ingest.network import Network
+from riverwalk.ingest.outlines import Geometries
+from riverwalk.ingest.strays import find_strays
+from riverwalk.search.hierarchy import contract
 from riverwalk.search.landmarks import landmark_table
 
 STEPS_EFFORT = 2.0  # without heights, a metre of steps takes as long as this many on the flat
 
 
-def routing_sections(network: Network, sections: Sections) -> Sections:
+def routing_sections(network: Network, sections: Sections, plane: Plane, water: Geometries) -> Sections:
     node_count = len(network.node_ids)
     flags = (network.flags | np.where(sections.get("heights.steep", False), STEEP, 0)).astype(np.int32)
     kinds, kind = dart_kinds(flags, network.schedule, network.zone)
@@ -38,6 +43,8 @@ def routing_sections(network: Network, sections: Sections) -> Sections:
     cost = (streets.length_m * np.where(flags & AVOID, AVOID_FACTOR, 1)).astype(np.float32)
     graph, dart = street_graph(node_count, streets.ends, cost)
     joined = coo_array((np.ones(len(cost), bool), tuple(streets.ends.T)), (node_count, node_count))
+    component, factor = connected_components(joined, directed=False)[1], kind_factors(kinds)
+    roads, pieces = Roads(graph, dart, landmark_table(graph, component)), find_pieces(streets, node_count, factor)
     return {
         **_named("streets", streets),
         "streets.node_ids": network.node_ids,
@@ -48,9 +55,11 @@ def routing_sections(network: Network, sections: Sections) -> Sections:
         "graph.dart": dart,
         "graph.kind": kind[dart],
         "graph.back_kind": kind[dart ^ 1],
-        "graph.landmarks": landmark_table(graph, connected_components(joined, directed=False)[1]),
+        "graph.landmarks": roads.landmarks,
         **_named("kinds", kinds),
-        **_named("pieces", find_pieces(streets, node_count, kind_factors(kinds))),
+        **_named("pieces", pieces),
+        "pieces.stray": find_strays(streets, plane, component, pieces.scrap, water),
+        **hierarchy_sections(contract(public_ways(streets, roads, factor))),
         **_named("tree", build_edge_tree(streets.shape_first, streets.shape_latlon)),
     }
 

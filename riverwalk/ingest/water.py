@@ -8,16 +8,21 @@ from riverwalk.city.file import Sections, bytes_section
 from riverwalk.ingest import shapes
 from riverwalk.ingest.extract import Extract
 from riverwalk.ingest.mood_rules import Matcher, all_moods
+from riverwalk.ingest.outlines import Geometries
 
 _TOLERANCE_M = 1.0
 
 
-def water_sections(extract: Extract) -> Sections:
+def find_water(extract: Extract) -> Geometries:
     """Water is what the riverside mood takes for it, ponds included."""
     rules = all_moods(())["riverside"].near
     areas = shapes.areas(extract, Matcher([rule for rule in rules if rule.takes("area")]))
     lines = shapes.lines(extract, Matcher([rule for rule in rules if rule.takes("line")]))
-    water = shapely.simplify(np.concatenate([areas.geometries, lines.geometries, shapes.sea(extract)]), _TOLERANCE_M)
+    water = np.concatenate([areas.geometries, lines.geometries, shapes.sea(extract)])
+    return np.asarray(shapely.simplify(water, _TOLERANCE_M))
+
+
+def water_sections(water: Geometries) -> Sections:
     encoded = shapely.to_wkb(water)
     return {
         "water.wkb": bytes_section(b"".join(encoded)),

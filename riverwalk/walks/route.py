@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from riverwalk.city.access import Access
 from riverwalk.city.map import CityMap
 from riverwalk.errors import InputError, NoRouteError
-from riverwalk.units import duration_text
+from riverwalk.units import duration_text, length_text
 from riverwalk.walks.legs import Leg
 from riverwalk.walks.options import SHORTEST, Options
 from riverwalk.walks.scenic import scenic_trip
@@ -83,6 +83,9 @@ def no_route(city: CityMap, snaps: list[Snap], options: Options) -> NoRouteError
                 return NoRouteError(f"No walk joins {which}: {'; and '.join(_REMEDIES[name][1] for name in names)}.")
     if connect(city, access, snaps[::-1]):
         return NoRouteError(f"No walk joins {which}: the only way between them is one-way, in the other direction.")
+    if any(city.file.array("pieces.stray")[city.streets.ends[stop.spot.edge, 0]] and not stop.joined for stop in snaps):
+        far = f"over {length_text(options.max_snap_m)} from the connected ways"
+        return NoRouteError(f"No walk joins {which}: one is on a cut-off path, {far}. Move it, or raise max_snap_m.")
     return NoRouteError(
         f"No walk joins {which}: they lie on parts of {city.name} that no public way connects, "
         "such as two islands, or streets that the edge of the map cuts apart."

@@ -15,7 +15,8 @@ from riverwalk.units import length_text
 
 PlaceLike = str | Sequence[float]
 
-JOIN_M = 150.0  # how much farther than a cut-off scrap of path the connected network may be, and still be taken
+# How much farther than a cut-off scrap of path the network may be, and still be taken. See also ingest/strays.py.
+JOIN_M = 150.0
 _NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf(?:inity)?))°?"
 _COORDINATES = re.compile(rf"[(\[]?\s*{_NUMBER}(?:\s*[,;]\s*|\s+){_NUMBER}\s*[)\]]?", re.IGNORECASE)
 
@@ -77,7 +78,9 @@ def snap(city: CityMap, access: Access, point: Point, max_snap_m: float) -> Snap
         raise _too_far(city, point, max_snap_m)
     nearest = Snap(point, Spot(edge, along_m), gap_m)
     if on_scrap:
-        edge, along_m, gap_m, _ = nearest_spot(*network, lat, lon, min(max_snap_m, gap_m + JOIN_M), True)
+        is_stray = city.file.array("pieces.stray")[city.streets.ends[edge, 0]]
+        within_m = max_snap_m if is_stray else min(max_snap_m, gap_m + JOIN_M)
+        edge, along_m, gap_m, _ = nearest_spot(*network, lat, lon, within_m, True)
         if edge >= 0:
             return nearest._replace(joined=Snap(point, Spot(edge, along_m), gap_m))
     return nearest

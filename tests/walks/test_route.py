@@ -141,6 +141,28 @@ def test_a_scrap_of_path_gives_way_to_the_network_but_routes_within_itself(sketc
     assert city.route("p", "q").passes == "pq"
 
 
+@pytest.mark.parametrize(
+    ("between", "more", "options", "reason"),
+    [
+        (" ", {}, {}, None),
+        (" ", {}, {"max_snap_m": 300}, "cut-off path, over 300 m"),
+        ("~", {}, {}, "two islands"),
+        (" ", {"pc": "route=ferry"}, {}, "allow ferries"),
+        (" ", {"pc": "highway=steps"}, {"step_free": True}, "step-free"),
+    ],
+)
+def test_a_far_scrap_gives_way_only_if_nothing_explains_it(sketch, between, more, options, reason):
+    drawing = f"   p-q\n{between * 8}\na--c{'-' * 30}b"
+    city = sketch(drawing, ways={"pq": FOOTWAY, "acb": STREET} | more, water="~", cell_m=200)
+    if reason:
+        with pytest.raises(NoRouteError, match=reason):
+            city.route("p", "b", **options)
+    else:
+        walk = city.route("p", "b")
+        assert (walk.passes, kinds(walk)) == ("cb", ["snap"])
+        assert city.city.matrix([city["p"]], [city["b"]]).length_m[0, 0] == walk.length_m
+
+
 def test_the_ground_is_preferred_to_a_tunnel(sketch):
     city = sketch(
         """
