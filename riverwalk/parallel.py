@@ -30,7 +30,29 @@ def in_threads(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> 
     """Like `map`, for functions that spend their time in compiled code."""
     if len(items) < 2 or core_count() < 2 or threading.current_thread().name.startswith(_THREAD_NAME):
         return [function(item) for item in items]
-    return list(threads().map(function, items))
+    waiting, results = deque(enumerate(items)), dict[int, _Result]()
+
+    def work() -> None:
+        try:
+            while (job := _next(waiting)) is not None:
+                results[job[0]] = function(job[1])
+        finally:
+            waiting.clear()  # after a failure or Ctrl-C, the others stop too
+
+    # The caller works as well: waking a thread can take as long as an item does.
+    helpers = [threads().submit(work) for _ in range(min(core_count(), len(items)) - 1)]
+    work()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return [results[position] for position in range(len(items))]
+
+
+def _next(waiting: deque[_Item]) -> _Item | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 def threads() -> ThreadPoolExecutor:

@@ -14,7 +14,7 @@ from riverwalk.ingest.outlines import Geometries
 
 _SPACING_M = 12.0
 _CELL_M = 40.0
-_TABLE_SIDE = 2048  # cells wrap round it, so a large region takes no more memory and is only sifted less well
+_TABLE_SIDE = 1024  # cells wrap round it, so a large region takes no more memory and is only sifted less well
 
 
 def along_edges(network: Network, edges: Ints, at_m: Floats) -> Floats:

@@ -31,14 +31,14 @@ class Shapes:
 
 def points(extract: Extract, wanted: Wanted) -> Shapes:
     """A Point for each wanted node."""
-    nodes = np.array([node for node, tags in extract.node_tags.items() if wanted(tags)], np.int64)
+    nodes = extract.nodes_where(wanted)
     tags = [extract.node_tags[node] for node in nodes.tolist()]
     return Shapes(shapely.points(extract.node_xy_m[nodes]), tags, extract.node_ids[nodes], "n" * len(nodes))
 
 
 def lines(extract: Extract, wanted: Wanted) -> Shapes:
     """A LineString for each wanted way, closed or not. A way with missing nodes gives one for each unbroken part."""
-    geometries, ways = _parts(extract, _wanted_ways(extract, wanted))
+    geometries, ways = _parts(extract, extract.ways_where(wanted))
     return Shapes(geometries, [extract.way_tags[way] for way in ways.tolist()], extract.way_ids[ways], "w" * len(ways))
 
 
@@ -61,7 +61,7 @@ def areas(extract: Extract, wanted: Wanted, *, mend: bool = True) -> Shapes:
             geometries.append(_multipolygon(extract, outer, inner, own_tags))
             tags.append(own_tags)
 
-    ways = _wanted_ways(extract, wanted)
+    ways = extract.ways_where(wanted)
     ways = ways[~np.isin(ways, list(spoken_for))]
     polygons, ways = _closed_ways(extract, ways, mend)
     every = np.concatenate([polygons, np.array(geometries, object)])
@@ -87,13 +87,9 @@ def sea(extract: Extract) -> Geometries:
 
 def street_points(extract: Extract) -> Floats:
     """The nodes of all streets and paths. Rivers, borders and ferries can run far beyond them."""
-    nodes, _ = _nodes(extract, _wanted_ways(extract, lambda tags: "highway" in tags))
+    nodes, _ = _nodes(extract, extract.ways_where(lambda tags: "highway" in tags))
     nodes = nodes[nodes != MISSING]
     return extract.node_xy_m[nodes] if len(nodes) else extract.node_xy_m
-
-
-def _wanted_ways(extract: Extract, wanted: Wanted) -> Ints:
-    return np.array([way for way, tags in enumerate(extract.way_tags) if tags and wanted(tags)], np.int64)
 
 
 def _nodes(extract: Extract, ways: Ints) -> tuple[Ints, Ints]:

@@ -16,7 +16,7 @@ from riverwalk.search.compiler import compiled, compiled_inline
 from riverwalk.search.tallies import COST, Links, Tallied, Terminals, plus, put, search_from, tally_at
 from riverwalk.search.workspace import NONE, Workspace
 
-_PATHS_A_PART = 2**18
+_PATHS_A_PART = 2**15
 
 
 class _Notes(NamedTuple):

@@ -30,7 +30,7 @@ class Leg(NamedTuple):
 
 def leg_along(streets: Streets, darts: Ints, start: Spot, end: Spot) -> Leg:
     """The leg from a spot on the first dart's edge to a spot on the last's."""
-    return Leg._make(_measure(streets, darts, start.along_m, end.along_m))
+    return Leg._make(measure(streets, darts, start.along_m, end.along_m))
 
 
 def end_spots(streets: Streets, leg: Leg) -> tuple[Spot, Spot]:
@@ -78,7 +78,7 @@ def walked_span_m(streets: Streets, darts: Ints, start_m: float, end_m: float, p
 
 
 @compiled
-def _measure(
+def measure(
     streets: Streets, darts: Ints, start_along_m: float, end_along_m: float
 ) -> tuple[Ints, float, float, float, float, float, int, Floats, Floats, Ints]:
     start_m, end_m = turned_m(streets, darts[0], start_along_m), turned_m(streets, darts[-1], end_along_m)

@@ -10,9 +10,10 @@ from riverwalk.errors import InputError, NoRouteError
 from riverwalk.units import duration_text, length_text
 from riverwalk.walks.legs import Leg
 from riverwalk.walks.options import SHORTEST, Options
+from riverwalk.walks.plain import plain_walk
 from riverwalk.walks.scenic import scenic_trip
 from riverwalk.walks.shortest import shortest_leg
-from riverwalk.walks.stops import PlaceLike, Snap, island_of, snap_places
+from riverwalk.walks.stops import PlaceLike, Snap, island_of, locate_all, snap_points
 from riverwalk.walks.taste import wish_for
 from riverwalk.walks.trip import Trip, total_s
 
@@ -35,9 +36,12 @@ def shortest_trip(city: CityMap, places: Sequence[PlaceLike], options: Options) 
     if len(places) < 2:
         raise InputError("A walk needs a start and an end.")
     access = access_for(city, options)
-    snaps = snap_places(city, access, places, options.max_snap_m)
-    if not (found := connect(city, access, snaps)):
-        raise no_route(city, snaps, options)
+    points = locate_all(city, places)
+    found = plain_walk(city, access, points[0], points[1], options.max_snap_m) if len(points) == 2 else None
+    if not found:
+        snaps = snap_points(city, access, points, options.max_snap_m)
+        if not (found := connect(city, access, snaps)):
+            raise no_route(city, snaps, options)
     stops, legs = found
     if options.max_minutes is not None and (shortest_s := total_s(legs, options)) > options.max_minutes * 60:
         takes = (

@@ -20,7 +20,7 @@ def shortest_leg(city: CityMap, access: Access, start: Spot, end: Spot) -> Leg |
     if streets.zone[start.edge] or streets.zone[end.edge]:
         darts = _through_zones(city, access, start, end)
     else:
-        darts, _ = _between(streets, city.roads, access.public, city.workspace, start, end)
+        darts, _ = between(streets, city.roads, access.public, city.workspace, start, end)
     return leg_along(streets, darts, start, end) if len(darts) else None
 
 
@@ -68,7 +68,7 @@ def darts_between(
 
 
 @compiled
-def _between(
+def between(
     streets: Streets, roads: Roads, tolls: Tolls, work: Workspace, start: Spot, end: Spot
 ) -> tuple[Ints, float]:
     dart, direct_cost = direct(streets, tolls.factor, start, end)
@@ -103,7 +103,7 @@ def _within_zone(city: CityMap, access: Access, start: Spot, end: Spot) -> tuple
         for private in (True,) if on_private else (False, True):
             if cost == np.inf:
                 tolls = access.tolls(zone, private=private)
-                darts, cost = _between(streets, city.roads, tolls, city.workspace, start, end)  # type: ignore[assignment]
+                darts, cost = between(streets, city.roads, tolls, city.workspace, start, end)  # type: ignore[assignment]
     return darts, cost
 
 

@@ -87,14 +87,29 @@ def snap(city: CityMap, access: Access, point: Point, max_snap_m: float) -> Snap
 
 
 def snap_places(city: CityMap, access: Access, places: Sequence[PlaceLike], max_snap_m: float) -> list[Snap]:
+    return snap_points(city, access, locate_all(city, places), max_snap_m)
+
+
+def locate_all(city: CityMap, places: Sequence[PlaceLike]) -> list[Point]:
     limits.refuse_past(limits.MAX_STOPS, len(places), "stops")
+    points: list[Point] = []
+    try:
+        for place in places:
+            points.append(locate(city, place))
+    except PlaceError as error:
+        error.stop = len(points)
+        raise
+    return points
+
+
+def snap_points(city: CityMap, access: Access, points: list[Point], max_snap_m: float) -> list[Snap]:
     snaps: list[Snap] = []
-    for place in places:
-        try:
-            snaps.append(snap(city, access, locate(city, place), max_snap_m))
-        except PlaceError as error:
-            error.stop = len(snaps)
-            raise
+    try:
+        for point in points:
+            snaps.append(snap(city, access, point, max_snap_m))
+    except PlaceError as error:
+        error.stop = len(snaps)
+        raise
     return snaps
 
 
