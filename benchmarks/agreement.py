@@ -1,4 +1,4 @@
-"""Our shortest walks against OSRM's and Valhalla's foot routes. Needs Python 3.12.
+"""Our shortest walks against OSRM's and Valhalla's foot routes.
 
     python -m benchmarks.agreement [CITY…] [--plots FOLDER]
 

@@ -132,6 +132,12 @@ def test_real_files_come_back_whole_from_the_city_file(file):
     assert village.contents(read_source(library.build(path).file).extract) == village.contents(read_extract([path]))
 
 
+@pytest.mark.parametrize("name", ["aachen", "liechtenstein", "london"])
+def test_the_other_real_extracts_give_walks(name):
+    city = riverwalk.ingest(shared(f"data/osm/{name}.osm.pbf"))
+    assert city.loop(city.places(amenity="cafe")[0], length_m=3000).length_m == pytest.approx(3000, rel=0.05)
+
+
 def test_opening_a_city_loads_nothing_that_only_ingest_needs(tmp_path):
     library.build(write(tmp_path))
     code = "import sys; from riverwalk import library; library.load('village'); print(*sys.modules)"

@@ -81,7 +81,9 @@ class Places:
     def _is_rival(self, match: Found, best: Found) -> bool:
         """The bus stop named after a street is no rival, however long the street."""
         is_equal = match.score > best.score - RIVAL_LOSS
-        if not match.exact or not (is_equal or self._file.array("places.rank")[match.place] >= _LEAST_RIVAL_RANK):
+        rank, best_rank = self._file.array("places.rank")[[match.place, best.place]]
+        is_grander = is_equal and rank > best_rank + RIVAL_LOSS  # Place du Casino, for a shop called Casino
+        if not (is_grander or (match.exact and (is_equal or rank >= _LEAST_RIVAL_RANK))):
             return False
         apart_m = distances_m(self._latlon[match.place], self._latlon[best.place])
         return bool(apart_m > (_RIVAL_M if is_equal else _LESSER_RIVAL_M))

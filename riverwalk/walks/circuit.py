@@ -26,6 +26,8 @@ _LITTLE_SHARED = 0.04  # good enough at the second attempt; each further one set
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # consecutive seeds head off in directions far apart
 _AVOID_WAY_OUT = 3.0
 _CLOSING_M = 90.0  # a loop's two ends always lie side by side
+_WHIM = 0.4  # the most dull share that a seed adds to a patch
+_PATCH = 0.05  # a patch's side, as a share of the loop
 _HEADING_PULL = 0.3  # how much dull share the seed's direction outweighs
 
 
@@ -43,6 +45,15 @@ class Circuit(NamedTuple):
 def _price(miss: Floats, shared: Floats) -> Floats:
     """What a loop loses for missing its target by some share, and for a share of it that goes back the same way."""
     return np.asarray(MISS_PRICE * np.abs(miss) + OUTSIDE_PRICE * (np.abs(miss) > TOLERANCE) + SHARED_PRICE * shared)
+
+
+def add_whims(city: CityMap, corridor: Corridor, target: Target, seed: int) -> None:
+    """Make patches of ground duller, other ones for each seed: or many seeds would find the same best loop."""
+    rng, streets = np.random.default_rng(seed % 2**64), city.streets
+    xy_m = city.plane.to_metres(streets.shape_latlon[streets.shape_first[corridor.edge]])
+    column, row = (xy_m // (_PATCH * target.length_m) % 16).astype(np.int64).T
+    whim = _WHIM * rng.random((16, 16))[column, row]
+    corridor.measures[:, DULL] += whim.repeat(2) * corridor.measures[:, LENGTH]
 
 
 class Circuits:

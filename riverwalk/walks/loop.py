@@ -13,7 +13,7 @@ from riverwalk.city.map import CityMap
 from riverwalk.city.snap import Spot
 from riverwalk.errors import InputError
 from riverwalk.units import duration_text, length_text
-from riverwalk.walks.circuit import TOLERANCE, Circuit, Circuits, Target
+from riverwalk.walks.circuit import TOLERANCE, Circuit, Circuits, Target, add_whims
 from riverwalk.walks.corridor import SPEND, Corridor, carve, leg_of
 from riverwalk.walks.legs import Leg, joined, leg_along, retraced_m
 from riverwalk.walks.options import Options, in_range, whole_in_range
@@ -114,7 +114,9 @@ def _plans(city: CityMap, access: Access, wish: Wish, goal: _Goal, tour: _Plan, 
 
     def within(reach: float) -> Corridor:
         spots, speed_m_s = [gateway.spot for gateway in gateways], goal.options.speed_m_s if goal.by_time else None
-        return carve(city, access.tolls(zone), spots, max(reach, 0.55 * tour_cost), None, wish.taste, speed_m_s)
+        corridor = carve(city, access.tolls(zone), spots, max(reach, 0.55 * tour_cost), None, wish.taste, speed_m_s)
+        add_whims(city, corridor, target, seed)
+        return corridor
 
     corridor = within(_USUAL_REACH * goal.length_m)
     if found := Circuits(city, corridor, target).search(seed):

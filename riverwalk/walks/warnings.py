@@ -1,5 +1,7 @@
 """What a walker should know before setting out."""
 
+import numpy as np
+
 from riverwalk.city.flags import AVOID, FERRY, PRIVATE, STEEP
 from riverwalk.units import length_text
 from riverwalk.walks.closures import closure_warnings
@@ -32,7 +34,13 @@ def warnings(trip: Trip) -> list[Notice]:
     if flags & FERRY:
         found.append(Notice("ferry", "The walk takes a ferry. Its time counts the crossing, but not the wait."))
     if flags & AVOID:
-        found.append(Notice("caution", "Take care: part of the walk is on a main road, a ford or another poor way."))
+        poor = "a main road, a cycle track, a ford or another poor way"
+        found.append(Notice("caution", f"Take care: {length_text(_avoided_m(trip))} of the walk is on {poor}."))
     if flags & STEEP and trip.options.step_free:
         found.append(Notice("steep", "Part of the walk is steep: any way round it is far longer."))
     return found + closure_warnings(trip)
+
+
+def _avoided_m(trip: Trip) -> float:
+    flags = trip.city.streets.flags
+    return sum(float(np.diff(leg.point_m[leg.first_point]) @ (flags[leg.darts >> 1] & AVOID > 0)) for leg in trip.legs)

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.harness import DESKTOP, Watch, missing, serving
+from tests.browser.planner import ODD_NAMES
 
 PATIENCE_MS = 30_000  # only a failing test waits this long
 
@@ -20,6 +21,27 @@ def server(server_home):
     """The address of `riverwalk serve`, with the bundled city and whatever is ingested into `server_home`."""
     with serving(server_home) as address:
         yield address
+
+
+@pytest.fixture
+def serve_too(server_home):
+    """Put a city on the running server, and give its name."""
+
+    def add(city):
+        if not (served := server_home / city.path.name).exists():
+            shutil.copy(city.path, server_home / "next.tmp").rename(served)
+        return city.name
+
+    return add
+
+
+@pytest.fixture
+def odd_town(sketch):
+    streets = {
+        way: {"highway": "residential", "name": name}
+        for way, name in zip(["ab", "bc", "cd", "de"], ODD_NAMES, strict=True)
+    }
+    return sketch("a-b\n  c-d\n    e", streets, cell_m=150, name="odd")
 
 
 # Not for the whole session: while playwright runs, its event loop keeps other tests from starting their own.

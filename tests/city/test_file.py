@@ -14,7 +14,8 @@ from riverwalk import InputError, library
 from riverwalk.city import file as city_file
 from riverwalk.city.file import FORMAT_VERSION, CityFile, write_city
 from riverwalk.ingest import RULES_VERSION
-from tests.village import EAST_END, WEST_END, write
+from tests.city.make_fixture import FORMATS
+from tests.village import EAST_END, NODES, STREET_M, WEST_END, write
 
 
 @pytest.fixture
@@ -108,3 +109,19 @@ def test_a_rebuild_follows_the_file_that_it_came_from(path, tmp_path, empty_home
         assert library.load("old").bounds == library.load(source).bounds
     library.build(write(tmp_path), name="old")
     assert not list(empty_home.glob("rebuilt/*.riverwalk"))
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_file_of_every_released_format_opens_and_can_be_rebuilt(version, tmp_path):
+    kept = FORMATS / f"{version}.riverwalk"
+    for file in (kept, rewritten(kept, tmp_path / "source.riverwalk", rules_version=0)):
+        city = riverwalk.open_city(file)
+        walk = city.route(WEST_END, EAST_END, mood="cafes", detour=0.5)
+        assert (walk.shortest_length_m, walk.highlights[0].name) == (
+            pytest.approx(STREET_M, abs=0.1),
+            NODES[5][2]["name"],
+        )
+        assert walk.heights_m[-1] - walk.heights_m[0] == pytest.approx(21.6, abs=3)
+        assert city.search("rue de l'ete")[0].name == "Rue de l'Été"
+        assert city.matrix([WEST_END] * 9, [EAST_END] * 9).length_m.max() == walk.shortest_length_m
+        assert city.reach(WEST_END)["features"]

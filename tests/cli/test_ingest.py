@@ -1,14 +1,9 @@
 import pytest
-from click.testing import CliRunner
 
-from riverwalk.cli.main import main
+from tests.cli.running import run
 from tests.village import NODES, WAYS, write, xml, xml_lines
 
 pytestmark = pytest.mark.usefixtures("empty_home")
-
-
-def run(*arguments, **options):
-    return CliRunner().invoke(main, list(map(str, arguments)), **options)
 
 
 def test_the_summary_counts_what_was_dropped_and_why(tmp_path):

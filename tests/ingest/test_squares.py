@@ -122,7 +122,7 @@ def test_a_way_that_ends_inside_is_an_entrance_only_on_the_square_s_level(sketch
         assert city.route("x", "z").passes == "xa7z"
     else:
         with pytest.raises(NoRouteError):
-            city.route("x", "z")
+            city.route("x", "z", max_snap_m=50)
 
 
 def test_squares_above_each_other_stay_apart(sketch):

@@ -87,3 +87,8 @@ def test_any_loop_in_monaco_is_one_closed_line(monaco, size):
         assert distances_m(walk.coordinates[:-1], walk.coordinates[1:]).sum() == pytest.approx(walk.length_m, abs=1)
         miss = walk.length_m / size["length_m"] if "length_m" in size else walk.duration_s / 60 / size["minutes"]
         assert (abs(miss - 1) > 0.05) == any(warning.kind == "loop_length" for warning in walk.warnings)
+
+
+def test_seeds_give_different_loops_in_a_small_town(monaco):
+    loops = [monaco.loop((43.735, 7.42), length_m=2000, mood="riverside", seed=seed) for seed in range(6)]
+    assert len({round(walk.length_m, 1) for walk in loops}) >= 4

@@ -49,7 +49,7 @@ export class Overlay {
         .bindTooltip(html("span", {}, words), { sticky: true, direction: "top" })
         .on("click", choose);
     }
-    this.#add(walk.coordinates, "walk-casing");
+    this.#add(walk.coordinates, "walk-casing", { interactive: true }); // where others share its way, a click isn't for them
     this.#line = this.#add(walk.coordinates, "walk-line").getLatLngs();
     const stretches = (mood) => walk.stretches.filter((stretch) => stretch.mood === mood).map((stretch) => stretch.coordinates);
     for (const line of stretches("parks")) this.#add(line, "walk-stretch mood-parks");
