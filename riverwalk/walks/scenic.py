@@ -13,7 +13,7 @@ from riverwalk.walks.trip import Trip
 LEAST_GAIN_M = 10.0  # a detour, or any bulge in it, that brings fewer good metres buys nothing
 PAYING = Bulges(LEAST_GAIN_M, 1.0, np.inf)
 FIRST_STRENGTH = 1.5
-ROUNDS = 3
+ROUNDS = 2  # a third finds next to nothing
 _MOST_STRETCH = 20  # keeps a short leg of a long trip from searching the whole city
 
 
