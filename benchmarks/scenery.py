@@ -6,6 +6,7 @@ python -m benchmarks.scenery [--plots FOLDER] [CITY…]
 import argparse
 import csv
 import importlib
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,8 @@ from typing import Any
 import numpy as np
 
 import riverwalk
+from benchmarks.extracts import ROOT, WORK
 
-ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 EXTRACTS = {
     "paris_seine": SHARED / "data/osm/paris_seine.osm.pbf",
@@ -108,8 +109,9 @@ def main() -> None:
     parser.add_argument("cities", nargs="*", default=list(EXTRACTS))
     parser.add_argument("--plots", type=Path, help="a folder for pictures of twenty walks and ten loops a city")
     arguments, table = parser.parse_args(), dict[str, list[str]]()
+    os.environ["RIVERWALK_HOME"] = str(WORK / "scenery")
     for name in arguments.cities:
-        city, trips = riverwalk.ingest(EXTRACTS[name], name=f"benchmark-{name}"), read_trips(name)
+        city, trips = riverwalk.ingest(EXTRACTS[name], name=name), read_trips(name)
         walks, loops = {mood: walks_in(city, trips, mood) for mood in ("shortest", *MOODS)}, loops_in(city, trips)
         figures = riverside_figures(EXTRACTS[name], walks["shortest"], walks["riverside"]) | loop_figures(loops)
         for row, figure in figures.items():
@@ -118,12 +120,19 @@ def main() -> None:
             shares = (np.mean([walk.scenery[mood] for walk in walks[each]]) for each in ("shortest", mood))
             table.setdefault(f"`{mood}` share, shortest → own", []).append("{:.2f} → {:.2f}".format(*shares))
         if arguments.plots:
+            arguments.plots.mkdir(parents=True, exist_ok=True)
             pairs = [[*pair] for pair in zip(walks["riverside"], walks["shortest"], strict=True) if pair[0].extra_m]
             plot(arguments.plots / f"{name}-walks.png", EXTRACTS[name], city, pairs[:20])
             plot(arguments.plots / f"{name}-loops.png", EXTRACTS[name], city, [[walk] for _, walk in loops[:10]])
     print("| |", " | ".join(arguments.cities), "|\n|---|" + "---|" * len(arguments.cities))
     for row, cells in table.items():
         print(f"| {row} |", " | ".join(cells), "|")
+    if "monaco" in arguments.cities:
+        hilly = riverwalk.ingest(EXTRACTS["monaco"], elevation=SHARED / "data/heights/N43E007.hgt.zip")
+        climbs = (
+            [walk.ascent_m for walk in walks_in(hilly, read_trips("monaco"), mood)] for mood in ("shortest", "flat")
+        )
+        print("\nMean ascent in Monaco, shortest → `flat`: {:.0f} m → {:.0f} m".format(*map(np.mean, climbs)))
 
 
 if __name__ == "__main__":

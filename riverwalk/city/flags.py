@@ -19,5 +19,6 @@ CROSSING = 1 << 12
 PAVEMENT = 1 << 13
 CHORD = 1 << 14  # a straight line across a square
 GATE = 1 << 15  # a barrier on a node, as an edge of no length
+HAZARD = 1 << 16  # avoided as a ford, tidal ground or a demanding mountain path
 
 AVOID_FACTOR = 2.0

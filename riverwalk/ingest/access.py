@@ -137,7 +137,7 @@ def node_passage(tags: Tags) -> Passage | None:
     access, hours = permission(tags, _node_access(tags), tags.get("name") or kind)
     if access == Access.NO:
         return None
-    bits = _ACCESS_FLAGS[access] | flags.LIFT * is_lift | flags.AVOID * is_set(tags, "ford")
+    bits = _ACCESS_FLAGS[access] | flags.LIFT * is_lift | (flags.AVOID | flags.HAZARD) * is_set(tags, "ford")
     return Passage(bits | flags.NOT_STEP_FREE * _has_step(tags), hours)
 
 
@@ -200,6 +200,7 @@ def _is_path_for(tags: Tags, use: str) -> bool:
 _ACCESS_FLAGS = {Access.YES: 0, Access.DISCOURAGED: flags.AVOID, Access.PRIVATE: flags.PRIVATE}
 _WAY_FLAGS: list[tuple[int, Callable[[Tags], bool]]] = [
     (flags.AVOID, _is_avoided),
+    (flags.HAZARD, lambda tags: matches(tags, AVOIDED)),
     (flags.NOT_STEP_FREE, lambda tags: matches(tags, WAYS_WITH_STEPS) or value(tags, "kerb") == "raised"),
     (flags.FERRY, _is_ferry),
     (flags.STEPS, lambda tags: "steps" in values(tags, "highway")),

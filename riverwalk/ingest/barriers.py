@@ -12,6 +12,7 @@ from riverwalk.ingest.segments import ROW, Arms, Segments
 from riverwalk.ingest.tags import duration_s
 
 LIFT_S = 30.0
+_POOR = flags.AVOID | flags.HAZARD
 _SETTING = flags.TUNNEL | flags.BRIDGE | flags.PAVEMENT | flags.CROSSING  # what a gate takes from its way
 
 
@@ -24,8 +25,8 @@ def add_barriers(segments: Segments, extract: Extract, on_closed_way: Bools) -> 
         if arms.count[node] < 2 or NODE_KEYS.isdisjoint(tags) or (passage := node_passage(tags)) == Passage():
             continue
         if passage is not None and passage.flags & flags.AVOID:  # a gate has no length to make dearer
-            rows["flags"][np.array(arms.at(node)) // 2] |= flags.AVOID
-            if passage == Passage(flags.AVOID):
+            rows["flags"][np.array(arms.at(node)) // 2] |= passage.flags & _POOR
+            if passage == Passage(passage.flags & _POOR):
                 continue
         near, sides = _sides(segments, arms.at(node), tags, passage, bool(on_closed_way[node]))
         ride_s = (duration_s(tags) or LIFT_S) / (1 if near else 2)  # with no near side, a walk takes two gates

@@ -16,6 +16,7 @@ from riverwalk.walks.trees import Tree, crosses_itself, towards_root, via_moves
 STRIDE_M = 14.0  # a walk's shape is judged from points this far apart
 HAIRPIN_GAP_M = 32.0  # a hairpin comes this close to where the walk was
 HAIRPIN_AROUND_M = 145.0  # at least this far back
+_OVERSHOOT_SHARE = 0.75  # going past the goal and coming back is a hairpin too, however wide
 _BEND_STRIDES = 2  # wiggles shorter than this aren't turns
 _MOST_SHAPES = 24  # judged in one pick
 
@@ -118,10 +119,25 @@ def shape_of(streets: Streets, corridor: Corridor, before: Ints, moves: Ints) ->
             on_x, on_y = x[here + _BEND_STRIDES] - x[here], y[here + _BEND_STRIDES] - y[here]
             lengths = np.sqrt((back_x**2 + back_y**2) * (on_x**2 + on_y**2)) + 1e-9
             turns += min(1.0, 1 - (back_x * on_x + back_y * on_y) / lengths) * 0.6  # several points see each corner
-    hairpin_m = 0.0
+    hairpin_m = _OVERSHOOT_SHARE * _overshoot_m(x, y)
     for flagged in in_hairpin:
         hairpin_m += STRIDE_M * flagged
     return hairpin_m, turns
+
+
+@compiled_inline
+def _overshoot_m(x: Floats, y: Floats) -> float:
+    """How far a walk goes past its goal, and behind its start. A loop does neither."""
+    if len(x) < 2:
+        return 0.0
+    apart_m = np.sqrt((x[-1] - x[0]) ** 2 + (y[-1] - y[0]) ** 2)
+    if apart_m < 2 * HAIRPIN_GAP_M:
+        return 0.0
+    least_m, most_m = 0.0, apart_m
+    for point in range(len(x)):
+        ahead_m = ((x[point] - x[0]) * (x[-1] - x[0]) + (y[point] - y[0]) * (y[-1] - y[0])) / apart_m
+        least_m, most_m = min(least_m, ahead_m), max(most_m, ahead_m)
+    return float(most_m - apart_m - least_m)
 
 
 @compiled

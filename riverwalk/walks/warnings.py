@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from riverwalk.city.flags import AVOID, FERRY, PRIVATE, STEEP
+from riverwalk.city.flags import AVOID, FERRY, HAZARD, PRIVATE, STEEP
 from riverwalk.units import length_text
 from riverwalk.walks.closures import closure_warnings
 from riverwalk.walks.stops import Snap
 from riverwalk.walks.trip import Notice, Trip
 
 FAR_FROM_WAY_M = 100.0
+_CROSSING_M = 25.0  # so little of a poor way is only the step across it
 
 
 def stop_warnings(stops: list[Snap]) -> list[Notice]:
@@ -33,14 +34,19 @@ def warnings(trip: Trip) -> list[Notice]:
         found.append(Notice("private", "The walk starts, stops or ends on a private way: you may need permission."))
     if flags & FERRY:
         found.append(Notice("ferry", "The walk takes a ferry. Its time counts the crossing, but not the wait."))
-    if flags & AVOID:
-        poor = "a main road, a cycle track, a ford or another poor way"
-        found.append(Notice("caution", f"Take care: {length_text(_avoided_m(trip))} of the walk is on {poor}."))
+    if flags & HAZARD:
+        found.append(Notice("caution", "Take care: the walk takes a ford, tidal ground or a demanding mountain path."))
+    if flags & AVOID and (poor_m := _poor_m(trip)) > _CROSSING_M:
+        poor = "a road or a cycle track that isn't meant for walkers"
+        found.append(Notice("caution", f"Take care: {length_text(poor_m)} of the walk is on {poor}."))
     if flags & STEEP and trip.options.step_free:
         found.append(Notice("steep", "Part of the walk is steep: any way round it is far longer."))
     return found + closure_warnings(trip)
 
 
-def _avoided_m(trip: Trip) -> float:
-    flags = trip.city.streets.flags
-    return sum(float(np.diff(leg.point_m[leg.first_point]) @ (flags[leg.darts >> 1] & AVOID > 0)) for leg in trip.legs)
+def _poor_m(trip: Trip) -> float:
+    total_m = 0.0
+    for leg in trip.legs:
+        is_poor = trip.city.streets.flags[leg.darts >> 1] & (AVOID | HAZARD) == AVOID
+        total_m += np.diff(leg.point_m[leg.first_point]) @ is_poor
+    return total_m

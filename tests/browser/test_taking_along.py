@@ -80,9 +80,21 @@ def test_a_notebook_shows_the_walk_on_a_map(new_page, monaco, tmp_path):
 
 def test_the_printed_sheet_has_the_map_and_the_directions_and_no_controls(page):
     Planner(page)
-    page.evaluate("window.print = () => dispatchEvent(new Event('beforeprint'))")
+    page.evaluate(  # a printer takes the page as it is at that moment, without waiting for tiles
+        """() => { window.print = async () => {
+            dispatchEvent(new Event("beforeprint"));
+            window.names = document.querySelectorAll(".leaflet-labels-pane text").length;
+            const canvases = [...document.querySelectorAll(".basemap canvas")];
+            window.widths = canvases.map((canvas) => canvas.width);
+            for (let turn = 0; turn < 20; turn++) await null;
+            window.opacities = canvases.map((canvas) => getComputedStyle(canvas).opacity);
+        }; }"""
+    )
     page.click("#print")
     expect(page.locator("html")).to_have_class("on-paper")
+    assert page.evaluate("names") > 5
+    assert page.evaluate("opacities") == ["1"] * len(page.evaluate("widths"))
+    assert set(page.evaluate("widths")) == {1026}  # painted, at a printer's density
     page.emulate_media(media="print")
     for shown in ("#title", ".walk-line", ".steps li:last-child", ".leaflet-control-attribution"):
         expect(page.locator(shown)).to_be_visible()

@@ -257,3 +257,17 @@ def test_lengths_are_geodesic_anywhere(sketch, origin):
     assert walk.passes == "abc"
     assert np.abs(walk.coordinates[:, 1]).max() <= 180
     assert walk.length_m == pytest.approx(Geod(ellps="WGS84").line_length(*walk.coordinates.T[::-1]), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("way", "node", "cell_m", "words"),
+    [
+        ("highway=cycleway", "", 5, None),
+        ("highway=cycleway", "", 50, "100 m of the walk is on a road or a cycle track"),
+        ("highway=path;ford=yes", "", 5, "ford"),
+        ("highway=path", "ford=yes", 5, "ford"),
+    ],
+)
+def test_a_ford_gets_a_warning_and_a_step_across_a_cycle_track_none(sketch, way, node, cell_m, words):
+    walk = sketch("abc", {"abc": way}, nodes={"b": node}, cell_m=cell_m).route("a", "c")
+    assert [words in warning.message for warning in walk.warnings] == [True] * bool(words)

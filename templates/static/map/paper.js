@@ -5,19 +5,19 @@ const IDLE_MS = 1500;
 
 /** `ready()` fetches the sheet's tiles. `readySoon()` does so in a while, since the browser's own Print can't wait. */
 export function preparePrinting(overlay) {
-  const { map, basemap } = overlay;
+  const { map } = overlay; // its base map may come later
   let [before, timer] = [null, null];
 
   function resize(onPaper) {
     document.documentElement.classList.toggle("on-paper", onPaper);
-    basemap?.setOnPaper(onPaper);
+    overlay.basemap?.setOnPaper(onPaper);
     map.invalidateSize({ animate: false });
   }
   addEventListener("beforeprint", () => {
     before ??= [map.getCenter(), map.getZoom()];
     resize(true);
     overlay.fit(overlay.bounds, { animate: false });
-    basemap?.relabel();
+    overlay.basemap?.relabel();
   });
   addEventListener("afterprint", () => {
     resize(false);
@@ -25,7 +25,7 @@ export function preparePrinting(overlay) {
     before = null;
   });
 
-  const ready = async () => overlay.bounds && basemap?.preload(overlay.bounds.getCenter(), overlay.zoomToFit(SHEET), SHEET);
+  const ready = async () => overlay.bounds && overlay.basemap?.preload(overlay.bounds.getCenter(), overlay.zoomToFit(SHEET), SHEET);
   return {
     ready,
     readySoon() {

@@ -9,8 +9,9 @@ import { moodLabels, settings } from "./settings.js";
 
 const press = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
 
-function titleOf({ mode, stops }) {
-  const [start, end] = [stops[0], stops.at(-1)].map(textOf);
+/** `found` are the answer's stops, which have names for mere coordinates. */
+function titleOf({ mode, stops }, found = []) {
+  const [start, end] = [0, -1].map((index) => found.at(index)?.name || textOf(stops.at(index)));
   if (!start || (mode === "walk" && !end)) return `Plan a walk in ${settings.city}`;
   return { walk: `${start} to ${end}`, loop: `A loop from ${start}`, reach: `Within reach of ${start}` }[mode];
 }
@@ -32,13 +33,17 @@ function choicesOf(store) {
   return walks.length > 1 && html("fieldset", { class: "choices" }, html("legend", { class: "visually-hidden" }, "Alternatives"), walks.map(choice));
 }
 
+function showTitle(title) {
+  byId("title").textContent = title;
+  document.title = `${title} · Riverwalk`;
+}
+
 export function wireResults(overlay, store) {
   store.on("plan", () => {
     byId("workspace").classList.toggle("busy", store.isBusy);
     byId("summary").setAttribute("aria-busy", store.isBusy);
     byId("hint").textContent = hintOf(store);
-    byId("title").textContent = titleOf(store.plan);
-    document.title = `${titleOf(store.plan)} · Riverwalk`;
+    showTitle(titleOf(store.plan));
   });
 
   store.on("answer", () => {
@@ -51,6 +56,7 @@ export function wireResults(overlay, store) {
     } else if (reach) [summary, headline] = [reachSummary(reach), reachHeadline(reach)];
     const showMap = (step) => step.dispatchEvent(new Event("riverwalk:map", { bubbles: true }));
 
+    showTitle(titleOf(store.plan, walk?.stops ?? [reach?.start]));
     byId("summary").replaceChildren(...summary);
     byId("directions").replaceChildren(...(walk ? directionsOf(walk, overlay, showMap) : []));
     byId("grip-headline").replaceChildren(...headline);
