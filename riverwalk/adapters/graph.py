@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -57,6 +57,8 @@ class Graph(Searchable):
             raise InputError(
                 f"Expected a networkx graph, not this {type(g).__name__}. For a list of edges, use Graph.from_edges."
             )
+        if not isinstance(weight, Hashable):
+            raise InputError(f"weight must be an attribute's name or a function, not {shown(weight)}.")
         return cls(Names(g), list(arcs_of(g, weight)))
 
     @classmethod

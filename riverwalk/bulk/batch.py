@@ -13,6 +13,7 @@ from riverwalk.bulk.stands import JOINED, NEAREST, Stands, stands_of
 from riverwalk.bulk.terminals import dart_tally
 from riverwalk.bulk.trips import Trips, chunks
 from riverwalk.bulk.ways import ways_for
+from riverwalk.city.file import CityFileError
 from riverwalk.city.map import CityMap
 from riverwalk.city.streets import Roads, Streets
 from riverwalk.errors import RiverwalkError
@@ -78,6 +79,8 @@ def walk_all(city: CityMap, trips: Trips, options: Options) -> Batch:
             continue
         try:
             trip = route(city, [tuple(stands.asked[row].tolist()) for stands in both], options)
+        except CityFileError:
+            raise
         except RiverwalkError as error:
             errors[row] = str(error)
             continue

@@ -9,15 +9,15 @@ from riverwalk.errors import InputError
 from riverwalk.tables import plain_number
 from riverwalk.text import quoted, shown
 
-_IDS = ("identifier", "identifiant", "fid", "objectid", "uid", "code", "ref", "key", "no", "nr", "number")
+_IDS = ("identifier", "identifiant", "*id", "fid", "objectid", "uid", "code", "ref", "key", "no", "nr", "number")
 _LATS = ("lat", "latitude", "breitengrad", "breite", "latitud", "latitudine", "stop_lat", "y")
 _LONS = ("lon", "lng", "long", "longitude", "längengrad", "longitud", "longitudine", "stop_lon", "x")
 _PLACES = ("place", "address", "location", "coordinates", "latlon", "latlng")
 
 PLACE_COLUMNS = {
-    "id": (*_IDS, "stop_id", "point_id", "place_id", "origin_id", "destination_id", "name", "label"),
-    "lat": _LATS,
-    "lon": _LONS,
+    "id": ("stop_id", "point_id", "place_id", "origin_id", "destination_id", *_IDS, "name", "label"),
+    "lat": (*_LATS, "*lat", "*latitude"),
+    "lon": (*_LONS, "*lon", "*lng", "*longitude"),
     "place": _PLACES,
     "name": (),  # is looked up only where nothing else says where a row is
 }

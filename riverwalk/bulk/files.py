@@ -10,6 +10,8 @@ from riverwalk.tables import Row, read_table
 def read_places(path: str, encoding: str | None = None) -> tuple[Places, list[str]]:
     """The places, and any guesses that the user should hear of."""
     with read_table(path, PLACE_COLUMNS, PLACE_LAYOUTS, encoding) as table:
+        if place_column(table.columns) == "name" and table.width > len(table.columns):
+            table.notes.append(f"{table.name} has no columns lat and lon, or place, so each name is looked up.")
         return from_rows(list(table), 0, "lat", "lon", place_column(table.columns)), table.notes
 
 

@@ -55,6 +55,7 @@ def places_from(given: Any, what: str) -> Places:
         return from_items([given])
     if not isinstance(given, Iterable) or isinstance(given, bytes) or getattr(given, "ndim", 1) == 0:
         raise InputError(f"{what} must be a list of places, an array of (lat, lon) or a DataFrame, not {shown(given)}.")
+    given = np.ma.filled(given.astype(float), np.nan) if isinstance(given, np.ma.MaskedArray) else given
     items = given if isinstance(given, np.ndarray) else list(given)
     if len(items) == 2 and all(isinstance(item, Real) for item in items):
         return from_items([tuple(items)])
@@ -131,7 +132,7 @@ def is_blank(cell: Any) -> bool:
 def as_frame(given: Mapping[Any, Any], names: Mapping[str, Sequence[str]]) -> Any:
     """A mapping of column names to columns as a DataFrame, or None if it is no such thing."""
     found = find_columns(list(given), names).keys()
-    if not (any(column.endswith("lat") for column in found) or found >= {"from", "to"}):
+    if not (found >= {"lat", "lon"} or "from_lat" in found or "to_lat" in found or found >= {"from", "to"}):
         return None
     import pandas
 
@@ -169,6 +170,8 @@ def _from_frame(frame: Any, what: str) -> Places:
     ids, columns = frame_columns(frame, PLACE_COLUMNS)
     if hasattr(frame, "set_crs") and hasattr(frame, "geometry"):
         return from_geometry(frame.geometry, ids)
+    if "geometry" in frame.columns and "lat" not in columns:
+        return from_items(list(frame["geometry"]), ids)
     if not (columns.keys() >= {"lat", "lon"} or place_column(columns) in columns):
         raise InputError(f"{what} needs the columns lat and lon, or place. It has {shown(list(frame.columns))}.")
     return from_columns(ids, columns.get("lat"), columns.get("lon"), columns.get(place_column(columns)))
@@ -178,5 +181,8 @@ def from_geometry(series: Any, ids: Sequence[Any]) -> Places:
     """A line or an area counts as a point on it. With no CRS, x and y are taken for longitude and latitude."""
     points = series.representative_point()
     points = points.where(~points.is_empty, None)
-    points = points.to_crs(4326) if series.crs else points
+    try:
+        points = points.to_crs(4326) if series.crs else points
+    except RuntimeError:  # pyproj's
+        raise InputError(f"The CRS {shown(series.crs.name)} can't be turned into latitudes and longitudes.") from None
     return from_columns(ids, points.y.to_numpy(), points.x.to_numpy(), None)

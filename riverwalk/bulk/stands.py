@@ -8,6 +8,7 @@ from riverwalk.arrays import Bools, Floats, Ints
 from riverwalk.bulk.places import Places
 from riverwalk.bulk.terminals import Spots
 from riverwalk.city.access import Access
+from riverwalk.city.file import CityFileError
 from riverwalk.city.map import CityMap
 from riverwalk.city.snap import EdgeTree, nearest_spot
 from riverwalk.city.streets import Streets
@@ -57,6 +58,8 @@ def stands_of(city: CityMap, access: Access, places: Places, max_snap_m: float) 
         if text not in located:
             try:
                 located[text] = locate(city, text)
+            except CityFileError:
+                raise
             except RiverwalkError as error:
                 located[text] = error
         if isinstance(point := located[text], Point):

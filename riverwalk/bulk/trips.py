@@ -1,6 +1,7 @@
 """Lists of trips, from Python or from a CSV file."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
@@ -60,7 +61,8 @@ def _from_frame(frame: Any) -> Trips:
         return Trips(*(from_columns(ids, *map(columns.get, end)) for end in (_FROM, _TO)))
     if hasattr(frame, "set_crs") and frame.geom_type.eq("LineString").any():
         lines = frame.geometry.where(frame.geom_type.eq("LineString"), None)
-        return Trips(*(from_geometry(lines.interpolate(at), ids) for at in (0, np.inf)))
+        with warnings.catch_warnings(action="ignore"):  # of distances in degrees, which a line's ends don't depend on
+            return Trips(*(from_geometry(lines.interpolate(at), ids) for at in (0, np.inf)))
     wanted = "from_lat, from_lon, to_lat and to_lon, or from and to"
     raise InputError(f"trips needs the columns {wanted}. It has {shown(list(frame.columns))}.")
 

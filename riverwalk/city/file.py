@@ -65,6 +65,10 @@ class Strings:
         return str(self._text[self._first[index] : self._first[index + 1]], "utf-8")
 
 
+class CityFileError(InputError):
+    """The file is at fault, and not the request that happened to read it."""
+
+
 class CityFile:
     """An open city file. A section is checked before its first use, since compiled code trusts what it reads."""
 
@@ -74,10 +78,10 @@ class CityFile:
             with path.open("rb") as file:
                 header = file.read(_HEADER.size)
                 if len(header) < _HEADER.size or not header.startswith(MAGIC):
-                    raise InputError(f"{path} is not a Riverwalk city file. Make one with `riverwalk ingest`.")
+                    raise CityFileError(f"{path} is not a Riverwalk city file. Make one with `riverwalk ingest`.")
                 self._bytes = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         except OSError as error:
-            raise InputError(f"Can't read {path}: {error.strerror}.") from None
+            raise CityFileError(f"Can't read {path}: {error.strerror}.") from None
         _, version, size, checksum = _HEADER.unpack(header)
         self.format_version: int = version
         self.checksum: int = checksum  # covers every section's checksum, so it identifies the content
@@ -86,13 +90,18 @@ class CityFile:
         if checksum != _header_checksum(version, directory):
             raise self._damaged("its header fails its checksum")
         if version > FORMAT_VERSION:
-            raise InputError(f"{path} was made by a newer Riverwalk (format {version}). Upgrade Riverwalk to open it.")
+            raise CityFileError(
+                f"{path} was made by a newer Riverwalk (format {version}). Upgrade Riverwalk to open it."
+            )
         contents = json.loads(directory)
         if len(self._bytes) < self._start + contents["size"]:
             raise self._damaged("it is truncated")
         self.info: dict[str, Any] = contents["info"]
         self._entries = contents["sections"]
         self._checked: Sections = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopened, (self.path.absolute(), self.checksum)
 
     def __contains__(self, name: str) -> bool:
         return name in self._entries
@@ -119,8 +128,14 @@ class CityFile:
     def strings(self, name: str) -> Strings:
         return Strings(self.array(f"{name}.text"), self.array(f"{name}.first"))
 
-    def _damaged(self, how: str) -> InputError:
-        return InputError(f"The city file {self.path} is damaged: {how}. Copy it or ingest it again.")
+    def _damaged(self, how: str) -> CityFileError:
+        return CityFileError(f"The city file {self.path} is damaged: {how}. Copy it or ingest it again.")
+
+
+def _reopened(path: Path, checksum: int) -> CityFile:
+    if (file := CityFile(path)).checksum != checksum:
+        raise CityFileError(f"The city file {path} has changed since this was pickled.")
+    return file
 
 
 def _header_checksum(version: int, directory: bytes) -> int:

@@ -25,6 +25,9 @@ class CityMap:
         self.bounds: tuple[float, float, float, float] = (west, south, east, north)
         self.plane = Plane(*file.info["plane"])
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return CityMap, (self.file, self.name)
+
     @cached_property
     def streets(self) -> Streets:
         return read_streets(self.file)

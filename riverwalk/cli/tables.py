@@ -123,15 +123,19 @@ def _marked_while_incomplete(out: TextIO, mark: str) -> Iterator[Callable[[str],
 
 @contextlib.contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    """Treat `kill` like Ctrl-C, so that no partial file is left."""
+    """Treat `kill` and a closed terminal like Ctrl-C, so that no partial file is left."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]  # nohup's choice stands
+    for stop in fatal:
+        signal.signal(stop, signal.default_int_handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, usual)
+        for stop in fatal:
+            signal.signal(stop, signal.SIG_DFL)
 
 
 @contextlib.contextmanager

@@ -75,8 +75,11 @@ class Spots:
         """Points along the outlines, so close that at `reach_m` the nearest is under 1% further than the outline."""
         outlines = np.where(shapely.get_dimensions(geometries) == 2, shapely.boundary(geometries), geometries)
         outlines = shapely.clip_by_rect(outlines, *(self._box[0] - reach_m - 1), *(self._box[1] + reach_m + 1))
-        dots_m, owner = shapely.get_coordinates(shapely.segmentize(outlines, max(reach_m / 4, 1)), return_index=True)
-        return dots_m, owner
+        parts, part_owner = shapely.get_parts(outlines, return_index=True)
+        has_length = shapely.length(parts) > 0  # GEOS refuses a line whose points are all one
+        parts[has_length] = shapely.segmentize(parts[has_length], max(reach_m / 4, 1))
+        dots_m, part = shapely.get_coordinates(parts, return_index=True)
+        return dots_m, part_owner[part]
 
     def _cells_near(self, dots_m: Floats, reach_m: float) -> Ints:
         table = np.zeros((_TABLE_SIDE, _TABLE_SIDE), bool)

@@ -19,7 +19,8 @@ def find_water(extract: Extract) -> Geometries:
     areas = shapes.areas(extract, Matcher([rule for rule in rules if rule.takes("area")]))
     lines = shapes.lines(extract, Matcher([rule for rule in rules if rule.takes("line")]))
     water = np.concatenate([areas.geometries, lines.geometries, shapes.sea(extract)])
-    return np.asarray(shapely.simplify(water, _TOLERANCE_M))
+    water = shapely.simplify(water, _TOLERANCE_M)
+    return np.asarray(water[shapely.length(water) > 0])
 
 
 def water_sections(water: Geometries) -> Sections:

@@ -13,6 +13,7 @@ from riverwalk.ingest.access import is_area, is_way, way_passage
 from riverwalk.ingest.barriers import LIFT_S, add_barriers
 from riverwalk.ingest.crossings import add_crossings
 from riverwalk.ingest.extract import MISSING, Extract
+from riverwalk.ingest.ferries import ferry_tags
 from riverwalk.ingest.grounds import add_grounds
 from riverwalk.ingest.network import Network
 from riverwalk.ingest.segments import Segments, Source, node_pairs
@@ -41,9 +42,9 @@ def build_network(extract: Extract, dropped: Counter[str]) -> tuple[Network, Sec
 
 def _add_ways(segments: Segments, extract: Extract, dropped: Counter[str]) -> tuple[Ints, Bools]:
     """Add the walkable ways' segments. Returns those ways, and which nodes lie on one that is closed to walkers."""
-    walkable, closed = [], []
-    for way, tags in enumerate(extract.way_tags):
-        if not is_way(tags):
+    walkable, closed, ferries = [], [], ferry_tags(extract)
+    for way, own_tags in enumerate(extract.way_tags):
+        if not is_way(tags := ferries.get(way, own_tags)):
             continue
         if (passage := way_passage(tags)) is None:
             closed.append(way)

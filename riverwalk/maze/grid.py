@@ -37,7 +37,7 @@ class Grid(Searchable):
     _numbering: Cells
 
     def __init__(self, costs: ArrayLike, *, heights: ArrayLike | None = None, neighbours: int = 4) -> None:
-        """`costs` and `heights` are indexed [y, x], and are copied. An infinite cost is a wall."""
+        """`costs` and `heights` are indexed [y, x], and are copied. An infinite or masked cost is a wall."""
         if not isinstance(neighbours, int | np.integer) or neighbours not in (4, 8):
             raise InputError(f"neighbours must be 4 or 8, not {shown(neighbours)}.")
         cost_table = _table(costs, "costs")
@@ -171,7 +171,9 @@ class Grid(Searchable):
 
 def _table(values: ArrayLike, name: str) -> Floats:
     try:
-        table = np.asarray(values)
+        table = (
+            np.ma.filled(values.astype(float), np.inf) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+        )
     except ValueError:
         raise InputError(f"The rows of {name} must all be of one length.") from None
     if table.dtype.kind == "b":

@@ -59,6 +59,10 @@ class Table:
         for position in self._positions.values():
             if keys.count(keys[position]) > 1:
                 raise InputError(f"{name} has two columns called {quoted(self._header[position])}. Rename one.")
+        for column, position in self._positions.items():
+            if keys[position] != _key(column) and len(_candidates(self._header, names[column])) > 1:
+                taken = quoted(self._header[position])
+                self.notes.append(f"{name}: took {taken} as the {column}. To use another column, call it {column}.")
 
     def __iter__(self) -> Iterator[Row]:
         for line, cells, closed in _records(self._lines, self.separator, self._header_line):
@@ -184,10 +188,22 @@ def _trimmed(cells: Iterable[str]) -> list[str]:
 
 def find_columns(header: Sequence[object], names: Mapping[str, Sequence[str]]) -> dict[str, int]:
     """The position in a header of each of the columns that it has."""
-    keys = [_key(str(cell)) for cell in header]
-    found = {}
-    for column, others in names.items():
-        key = next((key for key in map(_key, (column, *others)) if key in keys), None)
-        if key is not None:
-            found[column] = keys.index(key)
-    return found
+    candidates = {column: _candidates(header, (column, *others)) for column, others in names.items()}
+    return {column: positions[0] for column, positions in candidates.items() if positions}
+
+
+def _candidates(header: Sequence[object], names: Sequence[str]) -> list[int]:
+    """The positions that go by these names, best first. "*id" is the one header, if only one, with the word "id"."""
+    keys, found = [_key(str(cell)) for cell in header], []
+    for name in names:
+        if name.startswith("*"):
+            having = [position for position, cell in enumerate(header) if name[1:] in _words(str(cell))]
+            found += having * (len(having) == 1)
+        elif _key(name) in keys:
+            found.append(keys.index(_key(name)))
+    return list(dict.fromkeys(found))
+
+
+@functools.lru_cache(256)
+def _words(header: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", header)]

@@ -34,6 +34,7 @@ _THERE_AND_BACK = 0.45  # of such a walk, half is retraced
 _USUAL_REACH = 0.42  # few loops go farther from home than this share of their length
 _STEM_REACH = 0.8  # half, and some for ways that cost more than their length
 _SPUR_SHORT_BY = 0.04  # a spur is no longer than it must be
+_MOST_SPURS = 3
 _WORTH_SAYING = 0.2  # the share walked twice that gets a warning
 
 _Plan = tuple[list[Snap], list[Leg]]
@@ -97,7 +98,9 @@ def loop(
 
 def _flaws(city: CityMap, goal: _Goal, plan: _Plan) -> float:
     """The share that is retraced, plus a price for a length outside the tolerance."""
-    miss, retraced = abs(goal.miss(plan[1])), retraced_m(city.streets, plan[1]) / max(total_m(plan[1]), 1)
+    if not (length_m := total_m(plan[1])):
+        return np.inf
+    miss, retraced = abs(goal.miss(plan[1])), retraced_m(city.streets, plan[1]) / length_m
     return retraced + (_OUTSIDE_FLAWS + miss if miss > TOLERANCE else 0.0)
 
 
@@ -123,13 +126,13 @@ def _plans(city: CityMap, access: Access, wish: Wish, goal: _Goal, tour: _Plan, 
         yield stops, _legs(city, corridor, found.legs, gateways)
 
     def pieced(corridor: Corridor, found: Circuit | None, size: Target) -> Iterator[_Plan]:
+        if not len(corridor.edge):
+            return
         fits = found and found.totals[SPEND] <= size.spend * (1 + TOLERANCE)
         if moves := found.legs if found and fits else Circuits(city, corridor, size).tour():
             moves = reworked(streets, corridor, moves, size, seed)
             yield (plan := (stops, _legs(city, corridor, moves, gateways)))
-            lacking = goal.size * (1 - _SPUR_SHORT_BY * bool(len(np.concatenate(moves)))) - goal.spent(plan[1])
-            if goal.miss(plan[1]) < -TOLERANCE and (spur := spur_of(streets, corridor, moves, lacking, seed)):
-                yield _with_spur(city, corridor, plan, spur, gateways)
+            yield from _with_spurs(city, corridor, goal, plan, moves, gateways, seed)
 
     corridor, plan = within(_STEM_REACH * goal.length_m), tour
     for plan in pieced(corridor, Circuits(city, corridor, target).search(seed), target):
@@ -167,6 +170,22 @@ def _legs(city: CityMap, corridor: Corridor, legs: list[Ints], gateways: list[_G
         stay = np.array([2 * here.spot.edge], np.int32)
         found.append(joined(city.streets, parts) if parts else leg_along(city.streets, stay, here.spot, here.spot))
     return found
+
+
+def _with_spurs(
+    city: CityMap, corridor: Corridor, goal: _Goal, plan: _Plan, moves: list[Ints], gateways: list[_Gateway], seed: int
+) -> Iterator[_Plan]:
+    """While the loop is too short, one more spur. Those before it went to the very end of their ways."""
+    size = goal.size * (1 - _SPUR_SHORT_BY * bool(len(np.concatenate(moves))))
+    for _ in range(_MOST_SPURS):
+        is_short = goal.miss(plan[1]) < -TOLERANCE
+        if not is_short or not (spur := spur_of(city.streets, corridor, moves, size - goal.spent(plan[1]), seed)):
+            return
+        yield _with_spur(city, corridor, plan, spur, gateways)
+        if 0 < spur.turn.along_m < city.streets.length_m[spur.turn.edge]:
+            return
+        moves = [*moves[: spur.leg], np.concatenate([spur.there, spur.back]), *moves[spur.leg + 1 :]]
+        plan = plan[0], _legs(city, corridor, moves, gateways)
 
 
 def _with_spur(city: CityMap, corridor: Corridor, plan: _Plan, spur: Spur, gateways: list[_Gateway]) -> _Plan:

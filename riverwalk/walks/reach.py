@@ -51,7 +51,7 @@ def reach(city: CityMap, start: PlaceLike, minutes: float | Iterable[float], opt
         "type": "FeatureCollection",
         "features": features,
         "start": {"name": name, "lat": lat, "lon": float(wrapped(np.array(lon))), "snap_m": snap.snap_m},
-        "warnings": [vars(warning).copy() for warning in stop_warnings([snap])],
+        "warnings": [vars(warning).copy() for warning in stop_warnings(city, options, [snap])],
     }
 
 

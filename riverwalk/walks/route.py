@@ -47,7 +47,7 @@ def shortest_trip(city: CityMap, places: Sequence[PlaceLike], options: Options) 
         takes = (
             duration_text(shortest_s) if shortest_s > (options.max_minutes + 1) * 60 else f"{shortest_s / 60:.1f} min"
         )
-        raise NoRouteError(f"No walk fits in {options.max_minutes:g} minutes: even the shortest takes {takes}.")
+        raise NoRouteError(f"That is too far for {options.max_minutes:g} minutes: the shortest walk takes {takes}.")
     return Trip(city, options, stops, legs, legs)
 
 

@@ -152,5 +152,9 @@ class Walk:
 
         return walk_feature(self)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle refers to the city file, and doesn't copy it."""
+        return Walk, (self._trip,)
+
     def __repr__(self) -> str:
         return f"<Walk of {length_text(self.length_m)}, {duration_text(self.duration_s)}>"

@@ -1,5 +1,6 @@
 """Turns errors into the API's JSON: `{"error": {"code", "message", "parameter", "stop"}}`."""
 
+import logging
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -7,6 +8,7 @@ from flask import Flask, Response
 from msgspec import Meta, Struct
 from werkzeug.exceptions import HTTPException
 
+from riverwalk.city.file import CityFileError
 from riverwalk.errors import NoRouteError, PlaceError, RiverwalkError
 
 RETRY_AFTER = ("Retry-After", "1")
@@ -19,6 +21,7 @@ STATUSES: dict[Code, int] = {
     "bad_place": 422,
     "no_route": 422,
     "busy": 429,
+    "failure": 503,
 }
 
 
@@ -47,6 +50,9 @@ def json_reply(content: Any, status: int = 200) -> Response:
 
 
 def problem_of(error: RiverwalkError) -> Problem:
+    if isinstance(error, CityFileError):  # its path is for the host's eyes
+        logging.getLogger("riverwalk").error("%s", error)
+        return Problem("failure", "This city's file on the server is damaged or unreadable. The server's log says how.")
     message = str(error).encode(errors="replace").decode()
     if isinstance(error, RequestError):
         return Problem(error.code, message, error.parameter)

@@ -1,6 +1,7 @@
 """A damaged city file gives a clear error or the right walk. One of another version is refused or rebuilt."""
 
 import contextlib
+import pickle
 import random
 import shutil
 import tempfile
@@ -125,3 +126,22 @@ def test_a_file_of_every_released_format_opens_and_can_be_rebuilt(version, tmp_p
         assert city.search("rue de l'ete")[0].name == "Rue de l'Été"
         assert city.matrix([WEST_END] * 9, [EAST_END] * 9).length_m.max() == walk.shortest_length_m
         assert city.reach(WEST_END)["features"]
+
+
+def test_damage_is_no_row_s_and_no_client_s_fault(path, tmp_path):
+    data = bytearray(path.read_bytes())
+    data[data.index(CityFile(path).array("places.latlon").tobytes())] ^= 1
+    damaged = write(tmp_path, bytes(data), "damaged.riverwalk")
+    with pytest.raises(InputError, match="damaged"):
+        riverwalk.open_city(damaged).matrix(["Rue de l'Été"])
+    reply = riverwalk.create_app(damaged).test_client().get("/api/v1/search?q=rue")
+    assert (reply.status_code, str(tmp_path) in reply.text) == (503, False)
+
+
+def test_a_walk_can_be_pickled_while_its_city_stays_the_same(path, tmp_path):
+    walk = riverwalk.open_city(path).route(WEST_END, EAST_END, mood="riverside")
+    expected, kept = walk.to_dict(), pickle.dumps(walk)
+    assert pickle.loads(kept).to_dict() == expected
+    library.build(write(tmp_path), bbox="2.349,48.852,2.354,48.854")
+    with pytest.raises(InputError, match="changed"):
+        pickle.loads(kept)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -133,7 +134,11 @@ def test_an_interrupted_run_leaves_nothing_that_looks_complete(monaco, tmp_path,
         trips,
         *["-o", folder / "walks.csv"] * (how == "-o"),
     ]
-    with (folder / "shell.csv").open("w") as out, subprocess.Popen(command, stdout=out, cwd=ROOT) as child:
+    hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a job in the background inherits deafness to it
+    with (
+        (folder / "shell.csv").open("w") as out,
+        subprocess.Popen(command, stdout=out, cwd=ROOT, preexec_fn=hearing) as child,
+    ):
         while child.poll() is None and not any(file.stat().st_size for file in folder.glob("*") if stop):
             time.sleep(0.01)
         if stop:
@@ -143,3 +148,18 @@ def test_an_interrupted_run_leaves_nothing_that_looks_complete(monaco, tmp_path,
     written = (folder / "shell.csv").read_text()
     assert written.endswith(INCOMPLETE + "\n") == bool(stop and how == ">")
     assert stop or written == run("batch", trips).stdout
+
+
+@pytest.mark.parametrize(
+    ("table", "note"),
+    [
+        ("address_id,street,number,lat,lon\nA-007,Rue X,12,43.7308,7.4223", "took “address_id” as the id"),
+        ("name,Lat_WGS84,Lon_WGS84,SchoolID\nCasino,43.7308,7.4223,A-007", "took “SchoolID” as the id"),
+        ("id,name,WKT\nA-007,Jardin Animalier,POINT (7 43)", "each name is looked up"),
+    ],
+)
+def test_columns_are_found_by_a_word_and_a_guess_is_told(monaco, tmp_path, table, note):
+    (path := tmp_path / "places.csv").write_text(table)
+    result = run("matrix", path)
+    cells = result.stdout.splitlines()[1].split(",")
+    assert (cells[0], cells[6] != "", note in result.stderr) == ("A-007", "WKT" in table, True)

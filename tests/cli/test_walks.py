@@ -60,7 +60,7 @@ def test_a_loop_and_a_reach_are_those_of_python(monaco):
         (["route", "monako", *ENDS], "Did you mean monaco"),
         (["route", "monaco", *ENDS, "--mood", "seaside"], "riverside"),
         (["route", "monaco", *ENDS, "--detour", "25"], "ambiguous"),
-        (["route", "monaco", *ENDS, "--max-minutes", "5"], "even the shortest takes"),
+        (["route", "monaco", *ENDS, "--max-minutes", "5"], "the shortest walk takes"),
         (["route", "monaco", *ENDS, "--at", "teatime"], "date and time"),
         (["route", "monaco", *ENDS, "-o", "no/such/folder.gpx"], "Can't write"),
         (["route", "monaco", "-33.86,151.21", ENDS[1]], "outside monaco"),

@@ -127,3 +127,8 @@ def test_a_tower_changes_later_searches_and_no_earlier_result():
 def test_mistakes_get_a_message(call, message):
     with pytest.raises(InputError, match=message):
         call(Grid([[1, WALL]]))
+
+
+def test_a_masked_cost_is_a_wall():
+    grid = Grid(np.ma.array([[1, 1, 1]], mask=[[0, 1, 0]]))
+    assert dijkstra(grid, (0, 0)).distance((2, 0)) == WALL

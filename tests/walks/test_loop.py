@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from riverwalk import InputError
+from riverwalk.geo import distances_m
 from tests.sketch import FOOTWAY, STREET
 
 RING = """
@@ -125,3 +126,10 @@ def test_a_loop_leaves_and_enters_a_private_drive_and_no_other(sketch):
 def test_a_loop_needs_one_sensible_size(sketch, size):
     with pytest.raises(InputError, match=r"length_m|minutes"):
         sketch(RING, {"abcda": FOOTWAY}).loop("a", **size)
+
+
+@pytest.mark.parametrize(("asked_m", "found_m"), [(500, 500), (640, 640), (3000, 640)])
+def test_from_the_middle_of_a_lone_path_a_loop_walks_both_arms(sketch, asked_m, found_m):
+    walk = sketch("a---b---c", {"abc": FOOTWAY}).loop("b", length_m=asked_m)
+    assert walk.length_m == pytest.approx(found_m, abs=1)
+    assert distances_m(walk.coordinates[:-1], walk.coordinates[1:]).sum() == pytest.approx(found_m, abs=1)

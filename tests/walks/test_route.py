@@ -271,3 +271,26 @@ def test_lengths_are_geodesic_anywhere(sketch, origin):
 def test_a_ford_gets_a_warning_and_a_step_across_a_cycle_track_none(sketch, way, node, cell_m, words):
     walk = sketch("abc", {"abc": way}, nodes={"b": node}, cell_m=cell_m).route("a", "c")
     assert [words in warning.message for warning in walk.warnings] == [True] * bool(words)
+
+
+@pytest.mark.parametrize(
+    ("way", "node", "options", "reason"),
+    [
+        (FOOTWAY, "barrier=gate;locked=yes", {}, "cut off"),
+        (FOOTWAY, "barrier=gate;opening_hours=08:00-18:00", {"at": "2026-06-10T23:00"}, "closed at that time"),
+        ("highway=footway;opening_hours=08:00-18:00", "", {"at": "2026-06-10T23:00", "step_free": True}, "closed"),
+        ("highway=steps", "", {"step_free": True, "at": "2026-06-10T23:00"}, "step-free"),
+    ],
+)
+def test_a_stop_that_had_to_move_says_why(sketch, way, node, options, reason):
+    city = sketch("a" + "-" * 30 + "bgz", {"ab": STREET, "bgz": way}, nodes={"g": node})
+    (warning,) = city.route("a", "z", **options).warnings
+    assert (warning.kind, reason in warning.message) == ("snap", True)
+
+
+@pytest.mark.parametrize("own_tags", ["", "route=ferry"])
+def test_a_ferry_may_be_a_relation(sketch, own_tags):
+    ways = {"ab": STREET, "bc": own_tags, "cd": own_tags, "de": STREET}
+    ferry = "type=route;route=ferry;duration=01:00", {"ab": "", "bc": "", "cd": ""}
+    walk = sketch("a---b--c------d---e", ways, relations=[ferry]).route("a", "e", ferries=True)
+    assert walk.duration_s == pytest.approx(3600 + 320 / (4.8 / 3.6), abs=2)

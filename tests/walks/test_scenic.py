@@ -38,7 +38,7 @@ def test_max_minutes_takes_the_place_of_the_detour(quay, minutes, passes):
 
 
 def test_too_few_minutes_says_how_long_the_shortest_takes(quay):
-    with pytest.raises(NoRouteError, match="even the shortest takes 10 min"):
+    with pytest.raises(NoRouteError, match="the shortest walk takes 10 min"):
         quay.route("a", "b", mood="riverside", max_minutes=5)
 
 

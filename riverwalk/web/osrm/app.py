@@ -9,9 +9,10 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
 
+from riverwalk.city.file import CityFileError
 from riverwalk.errors import NoRouteError, PlaceError, RiverwalkError
 from riverwalk.web.cities import ServedCities
-from riverwalk.web.errors import RETRY_AFTER, RequestError
+from riverwalk.web.errors import RETRY_AFTER, RequestError, problem_of
 from riverwalk.web.monitoring import ROUTE
 from riverwalk.web.osrm.nearest import nearest
 from riverwalk.web.osrm.query import NearestQuery, OsrmError, Query, RouteQuery, TableQuery, from_json, from_url
@@ -76,6 +77,8 @@ def _reply(cities: ServedCities, path: re.Match[str], environ: WSGIEnvironment) 
 
 
 def _refusal(error: RiverwalkError) -> tuple[int, str, str]:
+    if isinstance(error, CityFileError):
+        return 503, "InternalError", problem_of(error).message
     if isinstance(error, PlaceError):
         error = no_segment(error.stop or 0)
     if isinstance(error, OsrmError):

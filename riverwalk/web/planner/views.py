@@ -29,7 +29,7 @@ def page() -> tuple[str, int]:
     try:
         city, complaint = _linked_city(), None
     except RiverwalkError as error:
-        city, complaint = served_cities().default(), str(error)
+        city, complaint = served_cities().default(), problem_of(error).message
     html = render_template(
         "planner.html",
         city=city,
