@@ -22,7 +22,7 @@ def core_count() -> int:
 
 def slices(count: int, least: int, most: int = 2**31) -> list[slice]:
     """Cut a range into a few parts a core, so that they all finish together. There is always one part."""
-    size = max(1, min(most, max(least, -(-count // (4 * core_count())))))
+    size = max(1, min(most, max(least, -(-count // (8 * core_count())))))
     return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
 
 

@@ -75,7 +75,7 @@ def stands_of(city: CityMap, access: Access, places: Places, max_snap_m: float) 
     def snap_part(part: slice) -> None:
         _snap_all(*network, latlon, city.plane.lon, max_snap_m, part.start, part.stop, edge, values)
 
-    in_threads(snap_part, slices(len(names), 200))
+    in_threads(snap_part, slices(len(names), 100))
     for position in np.flatnonzero(edge[NEAREST] < 0).tolist():
         if position not in errors:
             try:  # alone, for the reason
