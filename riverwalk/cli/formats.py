@@ -7,7 +7,6 @@ import click
 
 from riverwalk.cli.output import format_options, write
 from riverwalk.render.geojson import walk_feature
-from riverwalk.render.gpx import walk_gpx
 from riverwalk.render.text import walk_text
 from riverwalk.text import printable
 from riverwalk.walks.walk import Walk
@@ -23,7 +22,7 @@ _FORMATS = {
     "text": walk_text,
     "json": lambda walk: json.dumps(walk.to_dict(), allow_nan=False),
     "geojson": lambda walk: json.dumps(walk_feature(walk), allow_nan=False),
-    "gpx": walk_gpx,
+    "gpx": Walk.to_gpx,
     "html": _html,
 }
 

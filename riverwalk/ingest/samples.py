@@ -14,7 +14,8 @@ from riverwalk.ingest.outlines import Geometries
 
 _SPACING_M = 12.0
 _CELL_M = 40.0
-_TABLE_SIDE = 1024  # cells wrap round it, so a large region takes no more memory and is only sifted less well
+_SPOTS_AT_ONCE, _OUTLINES_AT_ONCE = 500_000, 10_000  # these bound the memory that a large region takes
+_MOST_TABLE_SIDE = 2048  # cells wrap round it, so a large region takes no more memory and is only sifted less well
 
 
 def along_edges(network: Network, edges: Ints, at_m: Floats) -> Floats:
@@ -46,8 +47,9 @@ class Spots:
 
     def __init__(self, xy_m: Floats) -> None:
         self._xy_m = xy_m
-        self._cells = np.ravel_multi_index(_cells(xy_m), (_TABLE_SIDE, _TABLE_SIDE)).astype(np.int32)
         self._box = np.array([xy_m.min(axis=0, initial=0), xy_m.max(axis=0, initial=0)])
+        self._side = min(int(np.ptp(self._box, axis=0).max() / _CELL_M) + 64, _MOST_TABLE_SIDE)
+        self._cells = self._cells_of(xy_m)
 
     def __len__(self) -> int:
         return len(self._xy_m)
@@ -63,27 +65,34 @@ class Spots:
         dots_m, owner = self._dots(geometries, reach_m)
         asked = np.flatnonzero(self._cells_near(dots_m, reach_m)[self._cells] & (found < 0))
         tree = KDTree(dots_m, balanced_tree=False, compact_nodes=False)
-        distance_m, dot = tree.query(self._xy_m[asked], distance_upper_bound=reach_m)
-        near = np.isfinite(distance_m)
-        return Nearest(
-            np.concatenate([inside, asked[near]]),
-            np.concatenate([found[inside], owner[dot[near]]]),
-            np.concatenate([np.zeros(len(inside)), distance_m[near]]),
-        )
+        parts = [(inside.astype(np.int32), found[inside], np.zeros(len(inside), np.float32))]
+        for some in np.array_split(asked, len(asked) // _SPOTS_AT_ONCE + 1):
+            distance_m, dot = tree.query(self._xy_m[some], distance_upper_bound=reach_m)
+            near = np.isfinite(distance_m)
+            parts.append((some[near].astype(np.int32), owner[dot[near]], distance_m[near].astype(np.float32)))
+        return Nearest(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _dots(self, geometries: Geometries, reach_m: float) -> tuple[Floats, Ints]:
         """Points along the outlines, so close that at `reach_m` the nearest is under 1% further than the outline."""
         outlines = np.where(shapely.get_dimensions(geometries) == 2, shapely.boundary(geometries), geometries)
         outlines = shapely.clip_by_rect(outlines, *(self._box[0] - reach_m - 1), *(self._box[1] + reach_m + 1))
-        parts, part_owner = shapely.get_parts(outlines, return_index=True)
-        has_length = shapely.length(parts) > 0  # GEOS refuses a line whose points are all one
-        parts[has_length] = shapely.segmentize(parts[has_length], max(reach_m / 4, 1))
-        dots_m, part = shapely.get_coordinates(parts, return_index=True)
-        return dots_m, part_owner[part]
+        every_part, part_owner = shapely.get_parts(outlines, return_index=True)
+        dots_m, owned = [], []
+        for some in np.array_split(np.arange(len(every_part)), len(every_part) // _OUTLINES_AT_ONCE + 1):
+            parts = every_part[some]
+            has_length = shapely.length(parts) > 0  # GEOS refuses a line whose points are all one
+            parts[has_length] = shapely.segmentize(parts[has_length], max(reach_m / 4, 1))
+            dots_m.append(shapely.get_coordinates(parts))
+            owned.append(part_owner[some].astype(np.int32).repeat(shapely.get_num_coordinates(parts)))
+        return np.concatenate(dots_m), np.concatenate(owned)
+
+    def _cells_of(self, xy_m: Floats) -> Ints:
+        column, row = (np.floor(axis / _CELL_M).astype(np.int32) % self._side for axis in xy_m.T)
+        return np.asarray(column * self._side + row)
 
     def _cells_near(self, dots_m: Floats, reach_m: float) -> Ints:
-        table = np.zeros((_TABLE_SIDE, _TABLE_SIDE), bool)
-        table[_cells(dots_m)] = True
+        table = np.zeros((self._side, self._side), bool)
+        table.put(self._cells_of(dots_m), True)
         for axis in (0, 1):
             for _ in range(int(np.ceil(reach_m / _CELL_M))):
                 table |= np.roll(table, 1, axis) | np.roll(table, -1, axis)
@@ -100,8 +109,3 @@ class Spots:
     def _west_to_east(self) -> tuple[Ints, Floats, Floats]:
         order = np.argsort(self._xy_m[:, 0]).astype(np.int32)
         return order, self._xy_m[order, 0], self._xy_m[order, 1]
-
-
-def _cells(xy_m: Floats) -> tuple[Ints, Ints]:
-    column, row = (np.floor(xy_m / _CELL_M).astype(np.int32) % _TABLE_SIDE).T
-    return column, row

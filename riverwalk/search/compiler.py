@@ -63,7 +63,8 @@ class _DiskCache(NullCache):
         if self._store:
             rtsys.initialize(target_context)
             with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
-                return self._store._load_overload(signature, target_context)
+                load = getattr(self._store, "_load_overload", self._store.load_overload)
+                return load(signature, target_context)
         return None
 
     def save_overload(self, signature: Any, compiled_code: Any) -> None:

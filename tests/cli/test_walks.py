@@ -1,6 +1,7 @@
 """`riverwalk route`, `loop` and `reach`."""
 
 import json
+import re
 
 import gpxpy
 import numpy as np
@@ -75,3 +76,8 @@ def test_a_failure_is_one_clear_message(monaco, arguments, cause):
     assert (type(result.exception), result.stdout) == (SystemExit, "")
     assert result.exit_code != 0
     assert cause in result.stderr.splitlines()[-1]
+
+
+def test_gpx_has_plain_decimals_beside_greenwich(sketch):
+    gpx = sketch("a--b", {"ab": "highway=path"}, origin=(0.00001, 0.00001)).route("a", "b").to_gpx()
+    assert re.findall(r'lat="(.*?)" lon="(.*?)"', gpx)[0] == ("0.00001", "0.00001")
