@@ -16,8 +16,14 @@ if TYPE_CHECKING:
 NO_WALK = "No walk joins these places."
 
 
+class _Result:
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes as plain JSON values."""
+        return {name: _plain(part) for name, part in vars(self).items()}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Points:
+class Points(_Result):
     """The places that were given, in their order, and where they were found."""
 
     id: list[Any]
@@ -28,10 +34,6 @@ class Points:
     note: list[str | None]  # which of several places of that name was taken
     error: list[str | None]
 
-    def to_dict(self) -> dict[str, Any]:
-        """The attributes as plain JSON values."""
-        return {name: _plain(part) for name, part in vars(self).items()}
-
     def __len__(self) -> int:
         return len(self.id)
 
@@ -40,17 +42,13 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Matrix:
+class Matrix(_Result):
     """Arrays of (origins, destinations), with NaN where there is no walk."""
 
     length_m: Floats
     duration_s: Floats
     origins: Points
     destinations: Points
-
-    def to_dict(self) -> dict[str, Any]:
-        """The attributes as plain JSON values."""
-        return {name: _plain(part) for name, part in vars(self).items()}
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each pair, with the columns of `riverwalk matrix`."""
@@ -62,7 +60,7 @@ class Matrix:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Nearest:
+class Nearest(_Result):
     """Arrays of (origins, k), the nearest first. Where there are fewer than k, `index` is -1 and the others are NaN."""
 
     index: Ints  # positions among the destinations
@@ -70,10 +68,6 @@ class Nearest:
     duration_s: Floats
     origins: Points
     destinations: Points
-
-    def to_dict(self) -> dict[str, Any]:
-        """The attributes as plain JSON values."""
-        return {name: _plain(part) for name, part in vars(self).items()}
 
     def to_pandas(self) -> "pandas.DataFrame":
         """k rows for each origin, with the columns of `riverwalk nearest`."""
@@ -87,7 +81,7 @@ class Nearest:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Batch:
+class Batch(_Result):
     """By trip, in the order given. A trip with no walk has NaN, and the reason in `error`."""
 
     id: list[Any]
@@ -97,10 +91,6 @@ class Batch:
     error: list[str | None]
     origins: Points
     destinations: Points
-
-    def to_dict(self) -> dict[str, Any]:
-        """The attributes as plain JSON values."""
-        return {name: _plain(part) for name, part in vars(self).items()}
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each trip, with the columns of `riverwalk batch`."""

@@ -96,10 +96,6 @@ class Access:
         return Tolls(kind, read_only(np.where(allowed, self.factor, np.inf)))
 
     @cached_property
-    def public_backwards(self) -> Tolls:
-        return self.tolls(0, backwards=True)
-
-    @cached_property
     def pieces(self) -> Pieces:
         if self.is_default:
             return Pieces(*(self._city.file.array(f"pieces.{name}") for name in Pieces._fields))

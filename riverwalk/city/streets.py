@@ -64,3 +64,11 @@ def cost_of(streets: Streets, factor: Floats, dart: int, walked_m: float) -> flo
         return 0.0
     base = AVOID_FACTOR if streets.flags[dart >> 1] & AVOID else 1.0
     return float(walked_m * base * factor[streets.kind[dart]])
+
+
+@compiled_inline
+def time_of(streets: Streets, dart: int, walked_m: float, speed_m_s: float) -> float:
+    """The seconds that some metres of a dart take."""
+    whole_m = streets.length_m[dart >> 1]
+    share = walked_m / whole_m if whole_m > 0 else 1.0
+    return float(share * (streets.effort_m[dart] / speed_m_s + streets.ride_s[dart >> 1]))

@@ -9,8 +9,8 @@ from riverwalk.city.access import Access
 from riverwalk.city.flags import FERRY
 from riverwalk.city.map import CityMap
 from riverwalk.city.snap import FAN_OUT, Spot
-from riverwalk.city.streets import Roads, Streets, cost_of, tail_of, turned_m
-from riverwalk.search.compiler import compiled, compiled_inline, compiled_kernel
+from riverwalk.city.streets import Roads, Streets, cost_of, tail_of, time_of, turned_m
+from riverwalk.search.compiler import compiled, compiled_kernel
 from riverwalk.search.dijkstra import Ends, Tolls, dijkstra, ends_at
 from riverwalk.search.workspace import NONE, Workspace
 from riverwalk.walks.legs import point_at
@@ -93,20 +93,13 @@ class Arrivals:
         return labels
 
 
-@compiled_inline
-def _time_s(streets: Streets, dart: int, walked_m: float, speed_m_s: float) -> float:
-    whole_m = streets.length_m[dart >> 1]
-    share = walked_m / whole_m if whole_m > 0 else 1.0
-    return float(share * (streets.effort_m[dart] / speed_m_s + streets.ride_s[dart >> 1]))
-
-
 @compiled
 def _first_times_s(streets: Streets, start: Spot, speed_m_s: float) -> Floats:
     """The times to the two nodes that `spot_ends` gives."""
     times_s = np.empty(2)
     for position in range(2):
         dart = 2 * start.edge + position
-        times_s[position] = _time_s(streets, dart, turned_m(streets, dart ^ 1, start.along_m), speed_m_s)
+        times_s[position] = time_of(streets, dart, turned_m(streets, dart ^ 1, start.along_m), speed_m_s)
     return times_s
 
 
@@ -120,7 +113,7 @@ def _time_tree(
             time_s[node] = sources_s[-1 - work.arc[node]]
         else:
             dart = roads.dart[work.arc[node]]
-            time_s[node] = time_s[work.parent[node]] + _time_s(streets, dart, streets.length_m[dart >> 1], speed_m_s)
+            time_s[node] = time_s[work.parent[node]] + time_of(streets, dart, streets.length_m[dart >> 1], speed_m_s)
 
 
 @compiled_kernel
@@ -150,7 +143,7 @@ def _sample(
             latlon[point, 0], latlon[point, 1] = point_at(streets, edge, along_m)
             dart, least = direct(streets, factor, start, Spot(edge, along_m))
             time_s[point] = (
-                _time_s(streets, dart, abs(along_m - start.along_m), speed_m_s) if least < np.inf else np.inf
+                time_of(streets, dart, abs(along_m - start.along_m), speed_m_s) if least < np.inf else np.inf
             )
             for dart in range(2 * edge, 2 * edge + 2):
                 tail, walked_m = tail_of(streets, dart), turned_m(streets, dart, along_m)
@@ -158,7 +151,7 @@ def _sample(
                 if cost < least:
                     least, time_s[point] = (
                         cost,
-                        labels.time_s[layer, tail] + _time_s(streets, dart, walked_m, speed_m_s),
+                        labels.time_s[layer, tail] + time_of(streets, dart, walked_m, speed_m_s),
                     )
             point += 1
     return latlon, time_s

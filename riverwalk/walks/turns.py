@@ -6,7 +6,7 @@ import numpy as np
 
 from riverwalk.arrays import Floats, Ints
 from riverwalk.city.labels import BRIDGE, SQUARE, STEPS, STREET
-from riverwalk.city.streets import Streets, tail_of
+from riverwalk.city.streets import Streets, tail_of, time_of
 from riverwalk.search.compiler import compiled, compiled_inline
 from riverwalk.walks.headings import Line, heading, offset_m, turn_at, turn_between
 from riverwalk.walks.runs import EDGE, KEY, START, STOP, told_runs
@@ -65,7 +65,7 @@ def turns(
     time_s, position = 0.0, 0
     for row in range(count + 1):
         while position < rows[row, 0]:
-            time_s += _time_s(streets, darts[position], at_m[position + 1] - at_m[position], speed_m_s)
+            time_s += time_of(streets, darts[position], at_m[position + 1] - at_m[position], speed_m_s)
             position += 1
         run = rows[row, 3]
         rows[row, 0], rows[row, 1], rows[row, 2] = first_point[position], names[runs[run, EDGE]], forms[runs[run, EDGE]]
@@ -114,13 +114,6 @@ def _next_corner(
                 if turn * near > 0 and abs(turn) >= max(_CORNER, abs(best_turn)):
                     best, best_turn = position, turn
     return best, best_turn
-
-
-@compiled_inline
-def _time_s(streets: Streets, dart: int, walked_m: float, speed_m_s: float) -> float:
-    whole_m = streets.length_m[dart >> 1]
-    share = walked_m / whole_m if whole_m > 0 else 1.0
-    return float(share * (streets.effort_m[dart] / speed_m_s + streets.ride_s[dart >> 1]))
 
 
 @compiled_inline

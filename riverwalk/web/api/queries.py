@@ -56,6 +56,9 @@ class TravelQuery(CityQuery, kw_only=True):
     speed_kmh: Annotated[float, _ranged("speed_kmh")] = DEFAULT_SPEED_KMH
     max_snap_m: Annotated[float, _ranged("max_snap_m")] = DEFAULT_MAX_SNAP_M
 
+    def walked_m(self, minutes: float) -> float:
+        return minutes / 60 * self.speed_kmh * 1000
+
     def keywords(self) -> dict[str, Any]:
         """The fields that are a walk's options, as City's methods take them."""
         return {name: getattr(self, name) for name in self.__struct_fields__ if name in Options.__dataclass_fields__}

@@ -77,7 +77,7 @@ def loop(query: queries.LoopQuery) -> Any:
     """A round walk of `length_m`, or of `minutes`: give one of the two."""
     city = _city(query, [query.start, *query.via])
     size: dict[str, Any] = {"length_m": query.length_m, "minutes": query.minutes}
-    length_m = query.length_m or _walked_m(query, query.minutes or 0)
+    length_m = query.length_m or query.walked_m(query.minutes or 0)
     with queued(length_m > LIGHT_LOOP_M or len(query.via) + 2 > LIGHT_STOPS):
         return city.loop(query.start, via=query.via, seed=query.seed, **size, **query.keywords()).to_dict()
 
@@ -86,7 +86,7 @@ def loop(query: queries.LoopQuery) -> Any:
 def reach(query: queries.ReachQuery) -> Any:
     """What lies within each time's walk, as nested polygons."""
     city = _city(query, [query.start])
-    with queued(_walked_m(query, sum(query.minutes)) > LIGHT_REACH_M):
+    with queued(query.walked_m(sum(query.minutes)) > LIGHT_REACH_M):
         return city.reach(query.start, minutes=query.minutes, **query.keywords())
 
 
@@ -149,10 +149,6 @@ def _bulk(places: Sequence[queries.Place], cells: int, what: str) -> AbstractCon
 def _tables(found: "Matrix | Nearest") -> dict[str, Any]:
     """What `found.to_dict()` would give, as JSON."""
     return {name: part.to_dict() if hasattr(part, "id") else json_rows(part) for name, part in vars(found).items()}
-
-
-def _walked_m(query: queries.TravelQuery, minutes: float) -> float:
-    return minutes / 60 * query.speed_kmh * 1000
 
 
 def _coordinates(place: queries.Place) -> tuple[float, float] | None:

@@ -31,7 +31,7 @@ def planned_walks(city: CityMap, address: Address) -> list[Walk]:
     places = _places(address, "from") + _places(address, "via")
     if address.get("mode") == "loop":
         loop = _query(LoopQuery, city, address)
-        length_m = loop.length_m or _walked_m(loop, loop.minutes or 0)
+        length_m = loop.length_m or loop.walked_m(loop.minutes or 0)
         size: dict[str, Any] = {"length_m": loop.length_m, "minutes": loop.minutes, "seed": loop.seed}
         start, *via = _located(city, places)
         with heavy.queued(length_m > heavy.LIGHT_LOOP_M or len(places) >= heavy.LIGHT_STOPS), _blaming("length_m"):
@@ -52,7 +52,7 @@ def chosen_walk(city: CityMap, address: Address) -> Walk:
 def planned_reach(city: CityMap, address: Address) -> dict[str, Any]:
     query = _query(ReachQuery, city, address)
     (start,) = _located(city, _places(address, "from"))
-    with heavy.queued(_walked_m(query, sum(query.minutes)) > heavy.LIGHT_REACH_M), _blaming("minutes"):
+    with heavy.queued(query.walked_m(sum(query.minutes)) > heavy.LIGHT_REACH_M), _blaming("minutes"):
         return City(city).reach(start, minutes=query.minutes, **query.keywords())
 
 
@@ -102,7 +102,3 @@ def _blaming(parameter: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise RequestError("bad_input", str(error), parameter) from None
-
-
-def _walked_m(query: TravelQuery, minutes: float) -> float:
-    return minutes / 60 * query.speed_kmh * 1000
